@@ -107,6 +107,12 @@ def now() -> int:
     return time.time_ns() // 1_000_000
 
 
+def an_object(value: object, name: str) -> Document:
+    if not isinstance(value, dict):
+        raise RefusalError(f"{name} must be an object")
+    return value
+
+
 def objects(value: object, name: str) -> list[Document]:
     if not isinstance(value, list) or not all(isinstance(entry, dict) for entry in value):
         raise RefusalError(f"{name} must be an array of objects")
@@ -133,6 +139,7 @@ def delta_of(token: Document, release: Release) -> Document:
 
 
 def _stored_delta(token: Document, release: Release) -> Document | None:
-    delta = filled("ActorDelta", {"_id": token["_id"], **(token.get("delta") or {})}, release)
+    given = an_object(token.get("delta") or {}, "delta")
+    delta = filled("ActorDelta", {"_id": token["_id"], **given}, release)
     touched = any(value for key, value in delta.items() if key != "_id")
     return delta if touched or not release.has_null_deltas else None

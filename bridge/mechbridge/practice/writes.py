@@ -14,6 +14,7 @@ from mechbridge.practice.schema import (
     NAMED,
     WITHOUT_STATS,
     RefusalError,
+    an_object,
     delta_of,
     filled,
     now,
@@ -37,9 +38,7 @@ def failure(request: Document, user_id: str, message: str) -> Document:
 
 class Write:
     def __init__(self, world: Document, release: Release, user: Document, request: Document) -> None:
-        operation = request.get("operation")
-        if not isinstance(operation, dict):
-            raise RefusalError("The request has no operation")
+        operation = an_object(request.get("operation"), "operation")
         if operation.get("pack"):
             raise RefusalError(f"Compendium pack {operation['pack']} does not exist")
         self.world, self.release, self.user = world, release, user
@@ -60,7 +59,7 @@ class Write:
         return [*self._deactivate_others(own), own]
 
     def _get(self) -> list[Document]:
-        [query] = objects([self.operation.get("query") or {}], "query")
+        query = an_object(self.operation.get("query") or {}, "query")
         documents = self.shelf.documents()
         return [each for each in documents if all(each.get(key) == value for key, value in query.items())]
 
@@ -114,10 +113,11 @@ class Write:
         if not self.operation.get("recursive", True):
             after = {key: value for key, value in after.items() if key not in changes}
         for child, field in FIELDS.get(kind, {}).items():
-            if isinstance(plain.get(field), list):
+            if field in plain:
                 after[field] = self._by_id(child, after.get(field, []), objects(plain.pop(field), field))
-        if kind == "Token" and isinstance(plain.get("delta"), dict):
-            after["delta"] = self._changed("ActorDelta", delta_of(before, self.release), plain.pop("delta"))
+        if kind == "Token" and plain.get("delta") is not None:
+            delta = an_object(plain.pop("delta"), "delta")
+            after["delta"] = self._changed("ActorDelta", delta_of(before, self.release), delta)
         merge(after, plain, self.release)
         return after
 
@@ -125,7 +125,7 @@ class Write:
         documents = {document["_id"]: document for document in stored}
         for entry in entries:
             # The result repeats these very entries, and is how others learn a new one's id and defaults.
-            entry_id = entry.setdefault("_id", random_id())
+            entry_id = str(entry.setdefault("_id", random_id()))
             present = documents.get(entry_id)
             if present and not (present.get("_tombstone") or entry.get("_tombstone")):
                 documents[entry_id] = self._changed(kind, present, nested(entry))
