@@ -1,0 +1,83 @@
+"""What a ruleset's code is given."""
+
+from dataclasses import dataclass, field
+from typing import Any, Generic, NoReturn, TypeVar
+
+from pydantic import BaseModel
+
+from .board import Board
+from .documents import Document
+from .errors import Model, Refusal, validated
+from .pins import Value
+from .report import Report
+from .steps import Steps
+from .units import Unit
+
+Settings = TypeVar("Settings", bound=BaseModel)
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """`token` and `targets` are token ids, or the uuids of actors that have no token on the scene.
+
+    `sender` is a user id, or None for the bridge itself. `context` can come only from the ruleset's own
+    `notice`, so unlike `options` it can be trusted.
+    """
+
+    action: str
+    scene: str | None = None
+    token: str | None = None
+    targets: tuple[str, ...] = ()
+    weapon: str | None = None
+    options: dict[str, Any] = field(default_factory=dict)
+    context: Document = field(default_factory=dict)
+    sender: str | None = None
+    force: bool = False
+
+
+class Redirect(Exception):
+    def __init__(self, number: int, pins: dict[str, Value]) -> None:
+        self.number = number
+        self.pins = pins
+
+
+@dataclass(slots=True)
+class Fight(Generic[Settings]):
+    """One request, the units in it, and the means to resolve it."""
+
+    request: Request
+    acting: Unit | None
+    targets: list[Unit]
+    board: Board
+    settings: Settings
+    steps: Steps
+    report: Report
+    alarms: list[str] = field(default_factory=list)
+
+    @property
+    def unit(self) -> Unit:
+        """The unit that acts."""
+        if self.acting is None:
+            raise Refusal("Select the token that acts, and try again.", "invalid")
+        return self.acting
+
+    @property
+    def by_gm(self) -> bool:
+        return self.board.is_gm(self.request.sender)
+
+    def options(self, model: type[Model]) -> Model:
+        return validated(model, self.request.options, f"The options for {self.request.action} are wrong")
+
+    def forbid(self, reason: str) -> None:
+        """Refuse by the rules. If a GM forces the action this returns, so the code after it must cope."""
+        if not self.request.force:
+            raise Refusal(reason, "rules")
+        self.report.note(f"The GM allows it: {reason}")
+
+    def alarm(self, what: str) -> None:
+        """Mark an event so grave that the GM is asked first, whoever's units it strikes."""
+        self.alarms.append(what)
+
+    def redirect(self, number: int, pins: dict[str, Value]) -> NoReturn:
+        """End this action without effect, as it has turned out to be a choice made on an earlier one."""
+        raise Redirect(number, pins)

@@ -1,0 +1,263 @@
+"""Every die and judgement of a resolution, each under a stable key.
+
+A step's value is its pin, or else its default. Chance comes from an HMAC of the action's secret seed and the
+step's key, so changing one step never reshuffles another.
+"""
+
+import hmac
+from bisect import bisect_right
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import accumulate, count
+from typing import Literal, TypeVar
+
+from .dice import Dice, Draw
+from .errors import Refusal, RulesetError
+from .names import Named, find, fold
+from .pins import Amount, Choice, Option, Pin, Roll, Step, Value, check_range
+from .report import Line, Report
+from .secrecy import Audience, reveal
+from .units import Unit
+
+MOST_STEPS = 5000
+T = TypeVar("T", bound=Named)
+
+
+@dataclass(slots=True)
+class Taken:
+    """A step as it fell. `owner` is the uuid of the unit whose player makes this choice or roll."""
+
+    key: str
+    kind: Literal["roll", "amount", "choice", "pick"]
+    label: str
+    value: Value | None = None
+    pin: Pin | None = None
+    audience: Audience = Audience.TABLE
+    owner: str | None = None
+    offered: bool = False
+    options: list[Option] = field(default_factory=list)
+    bounds: tuple[int, int] | None = None
+    dice: Dice | None = None
+    faces: list[list[int]] | None = None
+
+    @property
+    def shown(self) -> str:
+        """Its value in words."""
+        return next((option.name for option in self.options if option.id == self.value), str(self.value))
+
+
+class Undecided(Exception):
+    """The last step taken has no default, so the action waits for an answer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Chance:
+    """All that settles the steps. A `fresh` pin that does not fit is refused; an older one is dropped."""
+
+    seed: bytes = b""
+    pins: Mapping[str, Pin] = field(default_factory=dict)
+    rerolls: Mapping[str, int] = field(default_factory=dict)
+    fresh: Collection[str] = ()
+
+    def draw(self, key: str) -> Draw:
+        throws = count()
+
+        def draw(limit: int) -> int:
+            message = f"{key}#{self.rerolls.get(key, 0)}#{next(throws)}".encode()
+            return int.from_bytes(hmac.digest(self.seed, message, "sha256")) % limit
+
+        return draw
+
+
+class Steps:
+    def __init__(
+        self, declared: Mapping[str, Step], chance: Chance, report: Report, first_target: Unit | None
+    ) -> None:
+        self.taken: dict[str, Taken] = {}
+        self.dropped: list[str] = []
+        self.chanced = False
+        self._declared = declared
+        self._chance = chance
+        self._report = report
+        self._first_target = first_target
+        self._scope = self._at = ""
+
+    @contextmanager
+    def scope(self, name: str, n: int | None = None) -> Iterator[None]:
+        """Put `name/` or `name.n/` before the keys of the steps inside."""
+        outer = self._scope
+        self._scope += f"{name}/" if n is None else f"{name}.{n}/"
+        try:
+            yield
+        finally:
+            self._scope = outer
+
+    @contextmanager
+    def at(self, unit: Unit) -> Iterator[None]:
+        """Put `@id` after the keys inside. The first target has bare keys, so a new one keeps its dice."""
+        outer = self._at
+        self._at = "" if unit is self._first_target else f"@{unit.id.rpartition('.')[2]}"
+        try:
+            yield
+        finally:
+            self._at = outer
+
+    def roll(
+        self,
+        step: Roll,
+        n: int | None = None,
+        *,
+        dice: Dice | None = None,
+        by: Unit | None = None,
+        label: str | None = None,
+    ) -> int:
+        """The dice's total. If the action waits for the GM, the owner of `by` may reveal this roll."""
+        dice = dice or step.dice
+        if dice is None:
+            raise RulesetError(f"The roll {step.name} has no dice.")
+        taken = self._take(step, n, "roll", label, by)
+        taken.dice, taken.bounds = dice, dice.bounds
+        total = self._pinned_number(taken, *taken.bounds)
+        if total is None:
+            self.chanced = True
+            taken.faces = dice.throw(self._chance.draw(taken.key))
+            total = dice.total(taken.faces)
+        taken.value = total
+        self._tell(taken, f"{taken.label}: {dice} = {total}")
+        return total
+
+    def amount(
+        self, step: Amount, default: int | None, n: int | None = None, *, label: str | None = None
+    ) -> int:
+        """`default`, unless the GM rules otherwise. With None, the action waits for the GM to say."""
+        taken = self._take(step, n, "amount", label, None)
+        taken.bounds = step.low, step.high
+        if taken.pin and isinstance(taken.pin.value, str) and default is not None:
+            value: int | None = default // 2 if taken.pin.value == "half" else default * 2
+        else:
+            pinned = self._pinned_number(taken, step.low, step.high)
+            value = default if pinned is None else pinned
+        if value is None:
+            raise Undecided
+        taken.value = value
+        if taken.pin:
+            self._tell(taken, f"{taken.label}: {value}")
+        return value
+
+    def choose(
+        self,
+        step: Choice,
+        default: str | None,
+        n: int | None = None,
+        *,
+        options: Mapping[str, str] | None = None,
+        by: Unit | None = None,
+        offer: bool = False,
+        label: str | None = None,
+    ) -> str:
+        """The id of one of `options` (id to name). With no `default`, the action waits for an answer.
+
+        The card gives the other options to the owner of `by` as buttons, or with `offer` to the GM alone.
+        """
+        taken = self._take(step, n, "choice", label, by)
+        taken.offered = offer or by is not None
+        taken.options = [Option(*each) for each in (options or step.options).items()]
+        value = self._pinned_option(taken) or default
+        if value is None:
+            raise Undecided
+        taken.value = value
+        if taken.pin:
+            self._tell(taken, f"{taken.label}: {taken.shown}")
+        return value
+
+    def pick(
+        self,
+        step: Choice,
+        things: Sequence[T],
+        n: int | None = None,
+        *,
+        weights: Sequence[int] | None = None,
+        label: str | None = None,
+    ) -> T:
+        """One of `things`, which have an `id` and a `name`: the GM's pick, or else at random."""
+        taken = self._take(step, n, "pick", label, None)
+        taken.options = [Option(thing.id, thing.name) for thing in things]
+        taken.value = self._pinned_option(taken)
+        if taken.value is None:
+            self.chanced = True
+            edges = list(accumulate(weights or [1] * len(things)))
+            taken.value = things[bisect_right(edges, self._chance.draw(taken.key)(edges[-1]))].id
+        self._tell(taken, f"{taken.label}: {taken.shown}" + ("" if taken.pin else ", at random"))
+        return next(thing for thing in things if thing.id == taken.value)
+
+    def _take(
+        self,
+        step: Step,
+        n: int | None,
+        kind: Literal["roll", "amount", "choice", "pick"],
+        label: str | None,
+        by: Unit | None,
+    ) -> Taken:
+        key = f"{self._scope}{step.name}{'' if n is None else f'.{n}'}{self._at}"
+        if step.name not in self._declared:
+            raise RulesetError(f"The step {step.name} is not declared.")
+        if key in self.taken:
+            raise RulesetError(f"The step {key} was asked for twice.")
+        if len(self.taken) >= MOST_STEPS:
+            raise RulesetError(f"The action does not end within {MOST_STEPS} steps.")
+        label = label or (step.label if n is None else f"{step.label} {n}")
+        taken = Taken(key, kind, label, pin=self._chance.pins.get(key), audience=self._report.audience)
+        taken.owner = by.uuid if by and by.owners else None
+        self.taken[key] = taken
+        return taken
+
+    def _pinned_number(self, taken: Taken, low: int, high: int) -> int | None:
+        if taken.pin is None:
+            return None
+        try:
+            if isinstance(taken.pin.value, str):
+                raise Refusal(f"{taken.key} has no value to halve or double yet. Give a number.", "invalid")
+            check_range(taken.key, taken.pin.value, low, high)
+        except Refusal as refusal:
+            self._drop(taken, refusal)
+            return None
+        return taken.pin.value
+
+    def _pinned_option(self, taken: Taken) -> str | None:
+        if taken.pin is None:
+            return None
+        try:
+            return _option(str(taken.pin.value), taken, typed=taken.key in self._chance.fresh)
+        except Refusal as refusal:
+            self._drop(taken, refusal)
+            return None
+
+    def _drop(self, taken: Taken, refusal: Refusal) -> None:
+        if taken.key in self._chance.fresh:
+            raise BadPin(refusal.reason, refusal.code)
+        self.dropped.append(taken.key)
+        taken.pin = None
+
+    def _tell(self, taken: Taken, text: str) -> None:
+        by = taken.pin.by if taken.pin else ""
+        data = {"label": taken.label, "value": taken.shown, "by": by, "formula": str(taken.dice or "")}
+        faces = [face for shown in taken.faces or () for face in shown]
+        text += f" (set by {by})" if by else ""
+        self._report.add(Line("step", text, folded=True, data={**data, "faces": faces}))
+
+
+class BadPin(Refusal):
+    """The one refusal that may come after a die, since only then are a step's options known."""
+
+
+def _option(text: str, taken: Taken, *, typed: bool) -> str:
+    """The id of the option meant. Only a pin that was just typed may be a number or part of a name."""
+    options = [Option(option.id, reveal(option.name, Audience.GM)) for option in taken.options]
+    if any(option.id == text for option in options):
+        return text
+    if not typed:
+        options = [option for option in options if fold(option.name) == fold(text)][:1]
+    elif text.isdecimal() and 1 <= int(text[:9]) <= len(options):
+        return options[int(text[:9]) - 1].id
+    return find(text, options, f"option for {taken.key}").id
