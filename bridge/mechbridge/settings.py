@@ -1,7 +1,9 @@
 """Every setting, with where its value came from. The bridge's own are here; each ruleset brings more."""
 
 import json
-from collections.abc import Iterator, Mapping
+import tomllib
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import Enum
@@ -16,6 +18,7 @@ from .rules.board import Names
 
 Source = Literal["default", "file", "Foundry", "environment", "flag"]
 _RISING: tuple[Source, ...] = ("file", "Foundry", "environment", "flag")
+_QUOTES = ('""', "''", "“”")
 
 
 class SettingError(Exception):
@@ -70,18 +73,26 @@ class Setting:
     meaning: str
     choices: list[Any]
     in_foundry: bool
+    #: What `mechbridge setup` asks about it, if anything: the field's `json_schema_extra={"ask": ...}`.
+    question: str = ""
 
 
 class Settings:
     """Flags beat the environment, which beats a choice made in Foundry, which beats the file.
 
     Each layer maps dotted keys, such as `confirm` or `<ruleset id>.<name>`, to values or to their text.
+    It may nest them instead, as TOML does. Those of the rulesets in `unloaded` are passed over.
     """
 
     def __init__(
-        self, rulesets: Mapping[str, Ruleset[Any]], layers: Mapping[Source, Mapping[str, Any]] | None = None
+        self,
+        rulesets: Mapping[str, Ruleset[Any]],
+        layers: Mapping[Source, Mapping[str, Any]] | None = None,
+        *,
+        unloaded: Collection[str] = (),
     ) -> None:
         self._rulesets = rulesets
+        self._unloaded = unloaded
         self._models: dict[str, type[BaseModel]] = {name: each.settings for name, each in rulesets.items()}
         self._fields = dict(_fields(Own))
         for name, model in self._models.items():
@@ -92,23 +103,30 @@ class Settings:
         }
         self.own = Own.model_validate(self._validated(Own, ""))
         self._of = {name: self._validated(model, f"{name}.") for name, model in self._models.items()}
+        if self.own.ruleset in unloaded:
+            raise SettingError(
+                f"The setting ruleset asks for {self.own.ruleset} alone, which could not be loaded: "
+                "remove the setting, and `mechbridge doctor` will say why."
+            )
         if self.own.ruleset not in ("", *rulesets):
-            raise SettingError(_wrong_value("ruleset", self.own.ruleset, list(rulesets), ""))
+            raise SettingError(_wrong_value("ruleset", self.own.ruleset, list(rulesets), "It takes none"))
 
     def of(self, ruleset: str) -> BaseModel:
         return self._of[ruleset]
 
     def with_layer(self, source: Source, values: Mapping[str, Any]) -> "Settings":
-        return Settings(self._rulesets, {**self.layers, source: values})
+        return Settings(self._rulesets, {**self.layers, source: values}, unloaded=self._unloaded)
 
     def key(self, typed: str) -> str:
         """The key that `typed` spells, in any case and with any separators."""
         if found := self._keys.get(fold(typed)):
             return found
-        near = [key for key in self._fields if fold(key.rpartition(".")[2]) == fold(typed)]
-        near = near or get_close_matches(typed.lower()[:80], self._fields, 1, 0.5)
-        hint = f" Did you mean {near[0]}?" if near else " `mechbridge config` lists them."
-        raise SettingError(f'There is no setting "{excerpt(typed)}".{hint}')
+        raise SettingError(f'There is no setting "{excerpt(typed)}". {self._hint(typed)}')
+
+    def is_unloaded(self, typed: str) -> bool:
+        """Whether `typed` is a key of a ruleset that failed to load, and so cannot be checked."""
+        owners = [name for name in (*self._rulesets, *self._unloaded) if fold(typed).startswith(fold(name))]
+        return fold(typed) not in self._keys and max(owners, key=len, default=None) in self._unloaded
 
     def __iter__(self) -> Iterator[Setting]:
         for key, field in self._fields.items():
@@ -120,15 +138,40 @@ class Settings:
             source = self._chosen[key][1] if key in self._chosen else "default"
             in_foundry = key in Play.model_fields or key.count(".") == 1
             value = value.value if isinstance(value, Enum) else value
-            yield Setting(key, value, source, title, field.description or "", _choices(field), in_foundry)
+            meaning, question = field.description or "", str(marker(field, "ask") or "")
+            yield Setting(key, value, source, title, meaning, _choices(field), in_foundry, question)
 
     @cached_property
     def _keys(self) -> dict[str, str]:
         return {fold(key): key for key in self._fields}
 
+    def _hint(self, typed: str) -> str:
+        section, _, name = typed.rpartition(".")
+        if section and fold(name) in ("password", *self._keys):
+            return f"Did you mean {name}? In a file, that goes above the first [heading]."
+        if fold(typed) in map(fold, self._models):
+            return "That is a ruleset: `mechbridge config` lists its settings."
+        names = {key.rpartition(".")[2]: key for key in self._fields} | {key: key for key in self._fields}
+        spellings = {fold(name): key for name, key in names.items()} | {"password": "password"}
+        near = get_close_matches(fold(typed)[:80], spellings, 1)
+        return f"Did you mean {spellings[near[0]]}?" if near else "`mechbridge config` lists them."
+
     def _read(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        keyed = {self.key(key): value for key, value in values.items()}
-        return {key: _tidied(value, _choices(self._fields[key])) for key, value in keyed.items()}
+        read: dict[str, Any] = {}
+        for key, value in self._flattened(values, ""):
+            if key in read:
+                raise SettingError(f"The setting {key} is given twice: keep one.")
+            field = self._fields[key]
+            read[key] = _tidied(value, field, list(self._models) if key == "ruleset" else _choices(field))
+        return read
+
+    def _flattened(self, values: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+        for name, value in values.items():
+            typed = prefix + name
+            if isinstance(value, Mapping) and fold(typed) not in self._keys:
+                yield from self._flattened(value, f"{typed}.")
+            elif not self.is_unloaded(typed):
+                yield self.key(typed), value
 
     def _validated(self, model: type[BaseModel], prefix: str) -> BaseModel:
         tree: dict[str, Any] = {}
@@ -144,8 +187,16 @@ class Settings:
         except ValidationError as error:
             fault = error.errors()[0]
             key = prefix + ".".join(map(str, fault["loc"]))
+            if not fault["loc"]:
+                cause = fault["msg"].removeprefix("Value error, ").rstrip(".")
+                raise SettingError(f"The settings of {key[:-1]} do not fit together: {cause}.") from None
             choices = _choices(self._fields[key]) if key in self._fields else []
             raise SettingError(_wrong_value(key, fault["input"], choices, fault["msg"])) from None
+
+
+def marker(field: FieldInfo, name: str) -> Any:
+    """What a ruleset says of a field under `json_schema_extra`."""
+    return field.json_schema_extra.get(name) if isinstance(field.json_schema_extra, dict) else None
 
 
 def _fields(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[str, FieldInfo]]:
@@ -165,16 +216,33 @@ def _choices(field: FieldInfo) -> list[Any]:
     return list(get_args(kind)) if get_origin(kind) is Literal else []
 
 
-def _tidied(value: Any, choices: list[Any]) -> Any:
+def _tidied(value: Any, field: FieldInfo, choices: list[Any]) -> Any:
+    """`value` as it was meant, if that is clear. Otherwise something that validation will turn down."""
+    kind = get_origin(field.annotation) or field.annotation
+    if isinstance(value, bool):
+        return str(value).lower() if kind in (int, float) else value
     if not isinstance(value, str):
-        return value
-    return next((choice for choice in choices if fold(str(choice)) == fold(value)), value.strip())
+        return str(value) if kind is str and isinstance(value, int) else value
+    text = value.strip()
+    if len(text) > 1 and text[0] + text[-1] in _QUOTES:  # Windows' `set` keeps them.
+        text = text[1:-1]
+    if kind in (list, tuple, set, frozenset, dict):
+        with suppress(tomllib.TOMLDecodeError):
+            if text.startswith(("[", "{")):
+                return tomllib.loads(f"value = {text}")["value"]
+            return [part.strip() for part in text.split(",") if part.strip()]
+    alike = [choice for choice in choices if str(choice) == text] or [
+        choice for choice in choices if fold(str(choice)) == fold(text) and not text.startswith("-")
+    ]
+    return alike[0] if len(alike) == 1 else text
 
 
 def _wrong_value(key: str, value: Any, choices: list[Any], message: str) -> str:
-    said = f"The setting {key} cannot be {excerpt(json.dumps(value, default=str, ensure_ascii=False))}."
+    # An address may hold a proxy's password.
+    shown = "that" if key == "url" else excerpt(json.dumps(value, default=str, ensure_ascii=False))
+    said = f"The setting {key} cannot be {shown}."
     if not choices:
-        return f"{said} {message.removeprefix('Value error, ').replace('Input', 'It', 1)}."
+        return f"{said} {message.removeprefix('Value error, ').replace('Input', 'It', 1).rstrip('.')}."
     texts = [str(choice).lower() for choice in choices]
     near = get_close_matches(str(value).lower()[:80], texts, 1)
     return f"{said}{f' Did you mean {near[0]}?' if near else ''} It takes: {', '.join(texts)}."

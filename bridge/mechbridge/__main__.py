@@ -1,0 +1,3 @@
+from mechbridge.cli import main
+
+main(prog_name="mechbridge")
