@@ -70,11 +70,13 @@ class Report:
         """A bar. Those who may not know the unit's figures read `words`, by default those for health."""
         words = health_in_words(after, maximum) if words is None else words
         figures = f"{label} {after}/{maximum}" if before == after else f"{label} {before} → {after}"
+        full = max(maximum, before, after, 1)
+        bar = {"kept": 100 * max(0, min(before, after)) // full, "moved": 100 * abs(after - before) // full}
         line = Line(
             kind,
             f"{unit}: {unit.figure(figures, words)}",
             data={"unit": str(unit), "label": label, "words": words, "known": False},
-            figures={"known": True, "before": before, "after": after, "maximum": maximum},
+            figures={"known": True, "before": before, "after": after, "maximum": maximum, **bar},
             figures_for=unit.figures_known_to,
         )
         if not words:
