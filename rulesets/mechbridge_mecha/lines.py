@@ -1,0 +1,146 @@
+"""What the cards say. Each kind of line here has a macro in `templates/lines.html.j2`."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from mechbridge.rules import Audience, Line, Report, Tone, listed
+
+from .damage import Blow, Crit
+from .mecha import Fitted, Mecha
+from .steps import Check
+from .words import Arc, counted
+
+MOST_CHECKS_SHOWN = 4
+MOST_VICTIMS_SHOWN = 12
+_FROM = {
+    Arc.FRONT: "from the front",
+    Arc.LEFT: "from the left",
+    Arc.RIGHT: "from the right",
+    Arc.BACK: "from behind",
+}
+
+
+def working(report: Report, mecha: Mecha, text: str) -> None:
+    """Arithmetic that gives a unit's numbers away."""
+    report.add(Line("working", text, audience=mecha.unit.figures_known_to, folded=True))
+
+
+def check(
+    report: Report, mecha: Mecha, rolled: Check, passed: str = "", failed: str = "", tone: Tone = "harm"
+) -> None:
+    verdict = passed if rolled.passed else failed
+    score = mecha.unit.figure(rolled)
+    text = f"{rolled.label}: {mecha.unit.figure(f'{rolled}, ')}{verdict}"
+    data = {"label": rolled.label, "score": score, "verdict": verdict, "passed": rolled.passed}
+    report.add(Line("check", text, "plain" if rolled.passed else tone, data=data))
+
+
+def blow(report: Report, blow: Blow) -> None:
+    """Where it landed, the Hit track, and each Crit check."""
+    mecha = blow.mecha
+    _strike(report, blow)
+    if blow.hits:
+        track(report, mecha, blow.before, blow.after)
+    if len(blow.crits) <= MOST_CHECKS_SHOWN:
+        for crit in blow.crits:
+            check(report, mecha, crit.check, "holds", _loss(crit, where=blow.location is None))
+    else:
+        _many_crits(report, mecha, blow.crits)
+    if blow.broke_down:
+        report.outcome(f"{mecha} {'goes' if mecha.human else 'breaks'} down", tone="grave")
+
+
+def _strike(report: Report, blow: Blow) -> None:
+    mecha = blow.mecha
+    result = counted(blow.hits, mecha.hit_word) if blow.hits else f"No {mecha.hit_word}s"
+    location, arc = (blow.location.label, _FROM[blow.arc]) if blow.location else ("", "")
+    effect = "" if blow.effect is None else mecha.unit.figure(f"Effect {blow.effect}")
+    text = (f"{location}, {arc}: " if location else "") + result
+    text += "" if blow.effect is None else mecha.unit.figure(f" (Effect {blow.effect})")
+    data = {"result": result, "location": location, "part": blow.location and blow.location.value}
+    report.add(
+        Line("strike", text, "harm" if blow.hits else "plain", data={**data, "arc": arc, "effect": effect})
+    )
+
+
+def track(report: Report, mecha: Mecha, before: int, after: int) -> None:
+    words = _condition(mecha, after)
+    report.pool(
+        mecha.unit, f"{mecha.hit_word}s", before, after, mecha.structure, words=words, kind="hit_track"
+    )
+
+
+def _condition(mecha: Mecha, hits: int) -> str:
+    if hits >= mecha.structure:
+        return mecha.down_words
+    if hits * 2 >= mecha.structure:
+        return "barely standing" if hits * 4 >= mecha.structure * 3 else "badly damaged"
+    return "lightly damaged" if hits else "unharmed"
+
+
+def _loss(crit: Crit, *, where: bool) -> str:
+    if crit.lost is None:
+        return f"nothing to lose in the {crit.location.label}"
+    place = f" ({crit.location.label})" if where else ""
+    return f"{crit.lost.name}{place} {'loses a schtick' if crit.lost.working else 'fails'}"
+
+
+def _many_crits(report: Report, mecha: Mecha, crits: list[Crit]) -> None:
+    for crit in crits:
+        score = mecha.unit.figure(f"{crit.check}, ")
+        verdict = "holds" if crit.check.passed else _loss(crit, where=False)
+        report.working(f"{crit.check.label}, {crit.location.label}: {score}{verdict}")
+    failures = sum(not crit.check.passed for crit in crits)
+    text = ". ".join([f"{len(crits)} Crit checks, {failures or 'none'} failed", *_losses(crits)])
+    report.note(f"{text}.", "harm" if failures else "plain")
+
+
+def _losses(crits: Iterable[Crit]) -> list[str]:
+    lost = [crit.lost for crit in crits if crit.lost]
+    times = Counter(fitted.id for fitted in lost)
+    last: dict[str, Fitted] = {fitted.id: fitted for fitted in lost}
+    return [
+        f"{fitted.name} loses {counted(times[key], 'schtick')}" if fitted.working else f"{fitted.name} fails"
+        for key, fitted in last.items()
+    ]
+
+
+def blasts(report: Report, wrecks: list[Mecha], blows: list[Blow]) -> None:
+    """One heading for the whole chain, and one line for each unit that it hurt."""
+    first = wrecks[0]
+    title = "Explosion" if len(wrecks) == 1 else f"{len(wrecks)} explosions"
+    reach = f"{first.structure} Hits if adjacent, {first.structure} Damage within {first.structure} hexes"
+    detail = first.unit.figure(reach) if len(wrecks) == 1 else listed(wrecks, most=4)
+    report.add(Line("blast", title, "grave", data={"detail": detail}))
+    suffered: dict[str, list[Blow]] = {}
+    for each in blows:
+        if each.hits:
+            suffered.setdefault(each.mecha.unit.uuid, []).append(each)
+    exploded = {wreck.unit.uuid for wreck in wrecks}
+    shown = 0
+    for uuid, taken in suffered.items():
+        line = _victim(taken, exploded=uuid in exploded)
+        shown += line.audience is Audience.TABLE
+        line.folded = shown > MOST_VICTIMS_SHOWN
+        report.add(line)
+    if shown > MOST_VICTIMS_SHOWN:
+        report.note(f"And {shown - MOST_VICTIMS_SHOWN} more, listed with the working.")
+    elif not shown:
+        report.note("Nobody in sight is hurt.")
+
+
+def _victim(blows: list[Blow], *, exploded: bool) -> Line:
+    mecha, before, after = blows[0].mecha, blows[0].before, blows[-1].after
+    unit = mecha.unit
+    hits = counted(sum(each.hits for each in blows), mecha.hit_word)
+    fate = "explodes" if exploded else _condition(mecha, after)
+    losses = _losses(crit for each in blows for crit in each.crits)
+    return Line(
+        "victim",
+        ", ".join([f"{unit}: {hits}{unit.figure(f' ({before} → {after})')}", fate, *losses]),
+        "grave" if after == mecha.structure else "harm",
+        Audience.GM if unit.hidden else Audience.TABLE,
+        data={"unit": str(unit), "hits": hits, "fate": fate, "losses": losses, "known": False},
+        figures={"known": True, "before": before, "after": after, "maximum": mecha.structure},
+        figures_for=unit.figures_known_to,
+    )

@@ -1,0 +1,171 @@
+"""A unit with a Mecha! sheet.
+
+`sheet` is validated once, for what a fight cannot change. Hits, failed schticks and pools are read from the
+board each time, so two tokens of one actor always agree.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from mechbridge.rules import DEAD, Refusal, Status, Unit, validated, whole_number
+
+from .settings import Settings
+from .sheet import PATH, Sheet, System
+from .words import Location, Pool, Scale, gist
+
+ACTIVE_DEFENSE = Status("active-defense", "Active Defense", "icons/svg/shield.svg")
+
+
+def has_sheet(unit: Unit) -> bool:
+    return unit.get(PATH) is not None
+
+
+@dataclass(frozen=True, slots=True)
+class Fitted:
+    """A system as it stands now."""
+
+    id: str
+    system: System
+    working: int
+
+    @property
+    def name(self) -> str:
+        return self.system.name or (self.id.replace("_", " ").title() if self.id.islower() else self.id)
+
+    @property
+    def slots(self) -> int:
+        """Its share of the Crits in its location."""
+        return self.working if self.system.slots is None or not self.working else self.system.slots
+
+
+class Mecha:
+    def __init__(self, unit: Unit, settings: Settings) -> None:
+        if not has_sheet(unit):
+            raise Refusal(f"{unit} has no Mecha! sheet. Give it one in the sheet editor.", "invalid")
+        self.unit = unit
+        self.sheet = validated(Sheet, unit.get(PATH), f"The Mecha! sheet of {unit} is wrong")
+        self.structure = self.sheet.structure
+        self.human = self.sheet.scale is Scale.HUMAN
+        self.bar = settings.bar if settings.bar and _is_bar(unit.get(settings.bar)) else None
+        self._defending = self.sheet.active_defense
+
+    def __str__(self) -> str:
+        return str(self.unit)
+
+    @property
+    def hit_word(self) -> str:
+        return "Wound" if self.human else "Hit"
+
+    @property
+    def structure_word(self) -> str:
+        return "Toughness" if self.human else "Structure"
+
+    @property
+    def down_words(self) -> str:
+        return "down" if self.human else "broken down"
+
+    @property
+    def hot(self) -> bool:
+        return self.sheet.hot_powerplant and not self.human
+
+    @property
+    def hits(self) -> int:
+        """A bar that has been mirrored wins, as it can be edited while the bridge is away."""
+        if self.bar and self.unit.number(f"{self.bar}.max") == self.structure:
+            return self.hits_by_bar
+        return self.hits_by_sheet
+
+    @property
+    def hits_by_sheet(self) -> int:
+        return min(self._count("hits"), self.structure)
+
+    @property
+    def hits_by_bar(self) -> int:
+        left = self.unit.number(f"{self.bar}.value")
+        return self.hits_by_sheet if left is None else max(0, min(self.structure - left, self.structure))
+
+    @property
+    def broken(self) -> bool:
+        return self.hits >= self.structure
+
+    def set_hits(self, hits: int) -> None:
+        """Move the sheet and the bar together."""
+        unit, most = self.unit, self.structure
+        hits = max(0, min(hits, most))
+        unit.set_gauge(self._path("hits"), hits, f"{self.hit_word}s", high=most, brink=most)
+        if self.bar:
+            unit.set_gauge(f"{self.bar}.value", most - hits, "token bar", high=most, brink=0)
+            if unit.number(f"{self.bar}.max") != most:
+                unit.set(f"{self.bar}.max", most, "token bar's maximum")
+
+    def mark_broken(self, broken: bool) -> None:
+        (self.unit.add_status if broken else self.unit.clear_status)(DEAD)
+        self.unit.set_defeated(broken)
+
+    @property
+    def defending(self) -> bool:
+        return self._defending and not self.broken
+
+    def set_defending(self, defending: bool) -> None:
+        if defending != self._defending:
+            self.unit.set(self._path("active_defense"), defending, "Active Defense")
+        self._defending = defending
+        (self.unit.add_status if defending else self.unit.clear_status)(ACTIVE_DEFENSE)
+
+    def systems(self) -> list[Fitted]:
+        return [self._fitted(key) for key in self.sheet.systems]
+
+    def systems_at(self, location: Location) -> list[Fitted]:
+        """The Back shares the Chest's systems unless it has some of its own."""
+        keys = [key for key, system in self.sheet.systems.items() if system.location is location]
+        if location is Location.BACK and not keys:
+            return self.systems_at(Location.CHEST)
+        return [self._fitted(key) for key in keys]
+
+    def _fitted(self, key: str) -> Fitted:
+        system = self.sheet.systems[key]
+        return Fitted(key, system, max(0, system.schticks - self._count("systems", key, "failed")))
+
+    def set_working(self, fitted: Fitted, working: int) -> Fitted:
+        most = fitted.system.schticks
+        path = self._path("systems", fitted.id, "failed")
+        self.unit.set_gauge(path, most - working, f"failed schticks of {fitted.name}", high=most, brink=most)
+        return self._fitted(fitted.id)
+
+    def cap(self, pool: Pool) -> int:
+        size: int = getattr(self.sheet, pool)
+        own = self.sheet.pilot.focus if pool is Pool.FOCUS else None
+        return size if own is None else min(own, size)
+
+    def left(self, pool: Pool) -> int:
+        return max(0, self.cap(pool) - self._count("spent", pool.value))
+
+    def set_left(self, pool: Pool, left: int) -> None:
+        cap = self.cap(pool)
+        self.unit.set_gauge(self._path("spent", pool.value), cap - left, f"{pool.label} spent", high=cap)
+
+    @property
+    def shot_count(self) -> int:
+        return self.sheet.pilot.shots + self.sheet.actions
+
+    def _count(self, *keys: str) -> int:
+        return whole_number(self._find(keys)[1]) or 0
+
+    def _path(self, *keys: str) -> str:
+        return ".".join((PATH, *self._find(keys)[0]))
+
+    def _find(self, keys: tuple[str, ...]) -> tuple[list[str], Any]:
+        """The keys as this sheet spells them, so that a write makes no second copy, and the value there."""
+        spelt, node = [], self.unit.get(PATH)
+        for key in keys:
+            holder = node if isinstance(node, dict) else {}
+            if holder.get(key) is None:
+                wanted = gist(key)
+                key = next((k for k, value in holder.items() if value is not None and gist(k) == wanted), key)
+            spelt.append(key)
+            node = holder.get(key)
+        return spelt, node
+
+
+def _is_bar(field: object) -> bool:
+    return isinstance(field, dict) and "value" in field

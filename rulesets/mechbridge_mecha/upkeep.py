@@ -1,0 +1,94 @@
+"""Keeps the sheet, the token bar and the icons in step, and says what is wrong with a sheet."""
+
+from collections.abc import Iterator
+
+from mechbridge.rules import (
+    DEAD,
+    Advice,
+    Document,
+    Event,
+    Fight,
+    Refusal,
+    SheetEdited,
+    TurnStarted,
+    dig,
+    whole_number,
+)
+
+from .mecha import ACTIVE_DEFENSE, Mecha
+from .settings import Settings
+from .sheet import PATH
+from .words import gist
+
+
+def notice(event: Event, fight: Fight[Settings]) -> list[Advice]:
+    if not isinstance(event, SheetEdited | TurnStarted):
+        return []
+    try:
+        mecha = Mecha(fight.unit, fight.settings)
+    except Refusal as refusal:
+        return [Advice(f"sheet {fight.unit.uuid} {refusal.reason}", _with_cure(refusal))]
+    if isinstance(event, TurnStarted):
+        mecha.set_defending(False)
+    else:
+        _follow_hits(mecha, event)
+        _follow_defense(mecha, event)
+    return []
+
+
+def _follow_hits(mecha: Mecha, edit: SheetEdited) -> None:
+    if _health(edit.before) != _health(edit.after):
+        hits = mecha.hits_by_sheet
+    elif mecha.bar and edit.changed(f"{mecha.bar}.value"):
+        hits = mecha.hits_by_bar
+    elif edit.changed(PATH) or (mecha.bar and edit.changed(mecha.bar)):
+        hits = mecha.hits
+    else:
+        return
+    mecha.set_hits(hits)
+    # A skull that the GM put on a working mecha is theirs to take off.
+    if mecha.broken or mecha.unit.has_status(DEAD, ours=True):
+        mecha.mark_broken(mecha.broken)
+
+
+def _health(actor: Document) -> dict[str, int]:
+    """The Structure and Hits on a sheet that may be broken, or absent."""
+    sheet = dig(actor, PATH)
+    fields = sheet.items() if isinstance(sheet, dict) else ()
+    return {
+        gist(key): number
+        for key, value in fields
+        if gist(key) in ("structure", "hits") and (number := whole_number(value))
+    }
+
+
+def _follow_defense(mecha: Mecha, edit: SheetEdited) -> None:
+    """Taking the icon off by hand drops the defense."""
+    had_icon = any(
+        ACTIVE_DEFENSE.id in dig(effect, "statuses", ()) for effect in dig(edit.before, "effects", ())
+    )
+    taken_off = had_icon and not mecha.unit.has_status(ACTIVE_DEFENSE)
+    mecha.set_defending(mecha.sheet.active_defense and not taken_off)
+
+
+def checkup(fight: Fight[Settings]) -> Iterator[str]:
+    try:
+        mecha = Mecha(fight.unit, fight.settings)
+    except Refusal as refusal:
+        yield _with_cure(refusal)
+        return
+    if mecha.hits_by_sheet != mecha.hits_by_bar:
+        yield (
+            f"The token bar of {mecha} shows {mecha.hits_by_bar} Hits and its sheet {mecha.hits_by_sheet}; "
+            f"{mecha.hits} will be used. Edit either one while the bridge is running, and the other follows."
+        )
+    for key, system in mecha.sheet.systems.items():
+        if system.failed > system.schticks:
+            yield (
+                f"On {mecha}, systems.{key} has more failed schticks than schticks, and counts as failed. "
+                "Correct it in the sheet editor, or repair it."
+            )
+
+
+def _with_cure(refusal: Refusal) -> str:
+    return f"{refusal.reason} Correct it in the sheet editor, or replace it with mechbridge import."

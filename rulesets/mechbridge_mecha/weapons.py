@@ -1,0 +1,86 @@
+"""What a unit can attack with, and which ratings each kind of attack uses."""
+
+from mechbridge.rules import Refusal, find, listed, matches
+
+from .mecha import Fitted, Mecha
+from .sheet import System, Weapon
+from .words import Kind
+
+Terms = tuple[tuple[str, int], ...]
+ACTIVE_DEFENSE_BONUS = 5
+PHYSICAL = (Kind.RANGED, Kind.CLOSE)
+
+INNATE = [
+    Fitted(key, System(name=name, weapon=Weapon(kind=kind)), 1)
+    for key, name, kind in (
+        ("unarmed", "Unarmed attack", Kind.CLOSE),
+        ("electronic", "Electronic attack", Kind.ELECTRONIC),
+        ("presence", "Presence attack", Kind.PRESENCE),
+    )
+]
+
+
+def weapons_of(mecha: Mecha) -> list[Fitted]:
+    return [fitted for fitted in mecha.systems() if fitted.system.weapon]
+
+
+def profile(fitted: Fitted) -> Weapon:
+    if fitted.system.weapon is None:
+        raise Refusal(f"{fitted.name} is not a weapon.", "invalid")
+    return fitted.system.weapon
+
+
+def choose_weapon(mecha: Mecha, name: str | None) -> Fitted:
+    """The sheet's own weapons come before the attacks that every unit has."""
+    carried = weapons_of(mecha)
+    if name:
+        groups = (carried, INNATE, mecha.systems())
+        return find(
+            name, next((group for group in groups if matches(name, group)), carried + INNATE), "weapon"
+        )
+    usable = [fitted for fitted in carried if fitted.working] or carried or INNATE[:1]
+    if len(usable) > 1:
+        raise Refusal(f"Name the weapon: {listed([each.name for each in usable], 'or')}.", "ambiguous")
+    return usable[0]
+
+
+def why_not(mecha: Mecha, weapon: Fitted) -> str:
+    """Why the rules do not allow this attack; empty if they do."""
+    if mecha.broken:
+        return f"{mecha} is {mecha.down_words} and cannot attack."
+    return "" if weapon.working else f"{weapon.name} has failed and cannot attack until it is repaired."
+
+
+def attack_terms(mecha: Mecha, kind: Kind) -> Terms:
+    pilot = mecha.sheet.pilot
+    if kind not in PHYSICAL:
+        return _contest_terms(mecha, kind)
+    skill = ("Guns", pilot.guns) if kind is Kind.RANGED else ("Close Combat", pilot.close_combat)
+    return skill, *_agility_terms(mecha)
+
+
+def defense_terms(mecha: Mecha, kind: Kind) -> Terms:
+    active = "Active Defense", ACTIVE_DEFENSE_BONUS * mecha.defending
+    if kind not in PHYSICAL:
+        return *_contest_terms(mecha, kind), active
+    return ("Dodge", mecha.sheet.pilot.dodge), *_agility_terms(mecha), active
+
+
+def damage_terms(mecha: Mecha, weapon: Fitted) -> Terms:
+    """Without scale, which is the whole of a suit's +10: its Strength gets no second one."""
+    sheet, kind = mecha.sheet, profile(weapon).kind
+    own = weapon.name, profile(weapon).damage
+    if kind not in PHYSICAL:
+        return (own,)
+    return ("Perception", sheet.perception) if kind is Kind.RANGED else ("Strength", sheet.strength), own
+
+
+def _agility_terms(mecha: Mecha) -> Terms:
+    return ("Agility", mecha.sheet.pilot.agility), ("Maneuver", mecha.sheet.maneuver)
+
+
+def _contest_terms(mecha: Mecha, kind: Kind) -> Terms:
+    sheet = mecha.sheet
+    if kind is Kind.ELECTRONIC:
+        return ("Electronics", sheet.pilot.electronics), ("ECM", sheet.ecm)
+    return ("pilot's Presence", sheet.pilot.presence), ("Presence", sheet.presence)
