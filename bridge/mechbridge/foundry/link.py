@@ -29,6 +29,7 @@ class Link:
 
     world: World
     _mirror: Mirror
+    _watching: "asyncio.Task[None]"
 
     def __init__(self, wire: Wire, timings: Timings, say: Callable[[str], None]) -> None:
         self.say = say
@@ -44,7 +45,6 @@ class Link:
         self._heard_while_loading: list[tuple[str, list[Any]]] = []
         wire.on_event = lambda name, arguments: self._heard_while_loading.append((name, arguments))
         self._watchdog = Watchdog(wire, timings)
-        self._watching = asyncio.create_task(self._watchdog.run())
 
     async def __aenter__(self) -> Self:
         return self
@@ -53,6 +53,7 @@ class Link:
         await self.close()
 
     def load(self) -> "asyncio.Future[None]":
+        self._watching = asyncio.create_task(self._watchdog.run())
         self._wire.emit("getUserActivity")
         return self._wire.call("world", then=self._loaded)
 

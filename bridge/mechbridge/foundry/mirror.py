@@ -16,7 +16,7 @@ from mechbridge.foundry.events import (
     UserChanged,
 )
 from mechbridge.foundry.merging import Document
-from mechbridge.foundry.world import MODULE_CONFIGURATION, Activity, Table, World, by_id
+from mechbridge.foundry.world import MODULE_CONFIGURATION, NOT_OF_THE_SCENE, Activity, Table, World, by_id
 
 RECENT_MESSAGES = 200
 
@@ -109,6 +109,11 @@ class Mirror(World):
         return self._token_changed(scene_id, id, actor, user)
 
     def _edit_scene(self, edit: Edit, id: str, user: str) -> list[Event]:
+        if edit.action != "delete" and edit.entry.get("active"):
+            self._deactivate_scenes(but=id)
+        if edit.action == "update" and not any(_reaches_placed(key) for key in edit.entry):
+            _edit_table(self._tables["Scene"], edit, [("Scene", id)])
+            return []
         actors = {token_id: self._unlinked_actor(id, token_id) for token_id in self.tokens(id)}
         scene = edit.applied("Scene", self._whole_scene(id), ())
         if scene is None:
@@ -116,8 +121,6 @@ class Mirror(World):
             self._placed.pop(id, None)
             return []
         self._store_scene(scene)
-        if edit.entry.get("active"):
-            self._deactivate_scenes(but=id)
         return [event for each in actors for event in self._token_changed(id, each, actors[each], user)]
 
     def _whole_scene(self, id: str) -> Document | None:
@@ -150,6 +153,10 @@ def _edit_table(table: Table, edit: Edit, path: Path) -> tuple[Document | None, 
     else:
         table[id] = after
     return before, after
+
+
+def _reaches_placed(key: str) -> bool:
+    return key.lstrip("-=").partition(".")[0] in NOT_OF_THE_SCENE
 
 
 def _merged_activity(known: Activity, data: dict[str, Any]) -> Activity:

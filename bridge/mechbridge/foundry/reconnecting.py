@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from mechbridge.foundry.address import Login
 from mechbridge.foundry.attendance import Attendance, standing_warnings
+from mechbridge.foundry.diagnosis import no_world
 from mechbridge.foundry.errors import Disconnected, Fatal, NotFoundry, Unavailable, printable
 from mechbridge.foundry.joining import DEFAULT_TIMINGS, connect, join_screen, server_status
 from mechbridge.foundry.link import Link
@@ -91,7 +92,9 @@ class _Keeper:
     async def _sit_out_other_world(self, fault: Fatal) -> None:
         """The GM may run another campaign for an evening, with no user for us. Waiting does cure that."""
         status = await server_status(self._login, timings=self._timings)
-        if status.world is None or status.world in self._worlds_served:
+        if not status.active:
+            raise no_world(self._login.address)
+        if status.world in self._worlds_served:
             raise fault
         self._wait_for(f'Waiting for another world than "{printable(status.world)}". {fault}')
         # Trying again now and then lets the GM mend it, without hammering the server with a bad password.

@@ -7,6 +7,7 @@ and acks go to one plain function in wire order, and a packet is on its way when
 
 import asyncio
 import logging
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from ssl import SSLContext
@@ -51,12 +52,11 @@ class _WebSocket(aiohttp.ClientWebSocketResponse):
         connection.protocol.data_received = counting  # type: ignore[method-assign]
 
     def send_frame_now(self, frame: bytes) -> None:
-        # Without compression aiohttp writes the frame before it first awaits, and then awaits only a drain.
-        sending = self.send_frame(frame, WSMsgType.TEXT)
+        # With no compression and no limit on its buffer, aiohttp's coroutine has nothing to wait for.
+        self._writer._limit = sys.maxsize
         # A broken connection is the reader's to report, after what has already arrived.
         with suppress(StopIteration, OSError):
-            sending.send(None)
-        sending.close()
+            self.send_frame(frame, WSMsgType.TEXT).send(None)
 
     def abort(self) -> None:
         connection = self._response.connection

@@ -17,7 +17,7 @@ Table = dict[str, Document]
 
 MODULE_CONFIGURATION = "core.moduleConfiguration"
 _SCENERY = ("drawings", "levels", "lights", "notes", "sounds", "templates", "tiles")
-_NOT_OF_THE_SCENE = frozenset((*_SCENERY, *EMBEDDED["Scene"].values()))
+NOT_OF_THE_SCENE = frozenset((*_SCENERY, *EMBEDDED["Scene"].values()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,7 +150,8 @@ class World:
         made = self._placed[scene_id].actors
         known = made.get(token_id)
         if known is None or known[0] is not base or known[1] is not delta:
-            known = made[token_id] = (base, delta, effective_actor(base, delta))
+            actor = effective_actor(base, delta)
+            known = made[token_id] = (base, delta, known[2] if known and known[2] == actor else actor)
         return known[2]
 
     def _listed(self, scene_id: str, type: str) -> list[Document]:
@@ -163,7 +164,7 @@ class World:
 
     def _store_scene(self, scene: Document) -> None:
         id = scene["_id"]
-        bare = {key: value for key, value in scene.items() if key not in _NOT_OF_THE_SCENE}
+        bare = {key: value for key, value in scene.items() if key not in NOT_OF_THE_SCENE}
         if bare != self.scenes.get(id):
             self._tables["Scene"][id] = bare
         placed = self._placed.setdefault(id, Placed({type: {} for type in EMBEDDED["Scene"]}))
