@@ -1,0 +1,93 @@
+"""Attacks rolled with the module `salvage-union-combat-automation`.
+
+It posts its card and then adds the damage and the target in two updates. Of all that, only the d20, the
+weapon's id and the target are believed; the rest is read from the sheets.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+
+from mechbridge.rules import Advice, Document, Earlier, Proposal, Request, dig, whole_number
+
+from .settings import Fight
+from .steps import ATTACK, PUSH, REPEAT
+from .weapons import Weapon
+
+MODULE = "salvage-union-combat-automation"
+_BUTTONS = ".su-combatautomation-damagebutton, .su-combatautomation-customdamagebutton"
+_ITEM_ID = re.compile(r"""data-item-id=["']([A-Za-z0-9]+)["']""")
+_ROLL = "automation_roll"
+_DOUBLE_DAMAGE = Advice(
+    "salvage-union.deal-damage",
+    "mechbridge applies the attacks rolled with Combat Automation. Do not press that module's Deal Damage "
+    "button, or the damage lands twice. Enable the mechbridge module to have the button hidden.",
+)
+
+
+def proposals_for(message: Document, fight: Fight) -> Iterator[Proposal | Advice]:
+    target = dig(message, f"flags.{MODULE}.target")
+    if not isinstance(target, str) or not fight.settings.combat_automation or fight.acting is None:
+        return
+    roll, weapon = _d20(message), _weapon_id(message)
+    if roll is None or weapon is None or not fight.board.module_active(MODULE):
+        return
+    unit = fight.board.unit(target)
+    request = Request(
+        "attack",
+        fight.request.scene,
+        fight.acting.id,
+        (unit.id if unit else target,),
+        weapon,
+        context={_ROLL: roll},
+        sender=fight.request.sender,
+    )
+    yield Proposal(
+        request, f"{MODULE}:{message['_id']}", {ATTACK.name: roll}, "Combat Automation", hide=_BUTTONS
+    )
+    if not fight.board.module_active("mechbridge"):
+        yield _DOUBLE_DAMAGE
+
+
+def _d20(message: Document) -> int | None:
+    rolls = message.get("rolls") or [message.get("roll")]
+    roll = rolls[0] if isinstance(rolls, list) else None
+    try:
+        roll = json.loads(roll) if isinstance(roll, str) else roll
+    except (ValueError, RecursionError):
+        return None
+    total = whole_number(dig(roll, "total"))
+    plain_d20 = str(dig(roll, "formula", "1d20")).strip().lower() in ("1d20", "d20")
+    return total if plain_d20 and total is not None and 1 <= total <= 20 else None
+
+
+def _weapon_id(message: Document) -> str | None:
+    flagged = dig(message, "flags.SalvageUnion.item._id")
+    if isinstance(flagged, str):
+        return flagged
+    found = _ITEM_ID.search(str(message.get("content")))
+    return found[1] if found else None
+
+
+def is_automated(fight: Fight) -> bool:
+    return _ROLL in fight.request.context
+
+
+def settle_repeat(fight: Fight, weapon: Weapon) -> None:
+    """That module has no Push button: its users click again, which looks just like another attack."""
+    fight.report.note("Rolled with Combat Automation, which charges Heat and Uses itself.")
+    same = [each for each in fight.board.earlier() if _is_same_attack(fight, each, weapon)]
+    # An attack that took the Push step could still be Pushed, and has not been.
+    if len(same) < weapon.shots or same[-1].values.get(PUSH.name) != "no":
+        return
+    fight.report.note(f"Push or new attack? {weapon} has already fired at this target this turn.")
+    player = fight.unit if fight.unit.owners else None
+    if fight.steps.choose(REPEAT, None, by=player, offer=True) == "push":
+        fight.redirect(
+            same[-1].number, {PUSH.name: "yes", f"push/{ATTACK.name}": fight.request.context[_ROLL]}
+        )
+
+
+def _is_same_attack(fight: Fight, earlier: Earlier, weapon: Weapon) -> bool:
+    aimed_alike = (earlier.token, tuple(earlier.targets)) == (fight.request.token, fight.request.targets)
+    return _ROLL in earlier.context and earlier.weapon == weapon.id and aimed_alike

@@ -1,0 +1,150 @@
+"""Heat, the Heat Check and Reactor Overload (Workshop Manual, pp. 233-235)."""
+
+import math
+from dataclasses import dataclass
+
+from mechbridge.rules import Harm, Table, Tone
+
+from .chassis import chassis_of
+from .critical import DAMAGED, DESTROYED, Loss, lose_everything, lose_part, pick_part, wreck
+from .damage import HALF, Blow, Factor, take_damage
+from .escape import Fate
+from .notation import MOST
+from .reminders import remind
+from .settings import Fight
+from .sheet import Condition, Pool, Sheet
+from .states import move, shut_down
+from .steps import HEAT_CHECK, OVERLOAD
+
+PUSH_HEAT = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """`burns` is the share of its Heat that the mech takes as SP, and `stalls` a type of part."""
+
+    name: str
+    text: str
+    tone: Tone = "grave"
+    burns: Factor = 0
+    cools: int = 0
+    shuts_down: bool = False
+    for_an_hour: bool = False
+    loss: Loss | None = None
+    stalls: str = ""
+    chassis: Condition = Condition.INTACT
+
+
+_OVERHEATED = "It is shut down, and Vulnerable, until its next turn ends."
+REACTOR_OVERLOAD = Table(
+    {
+        20: Row("Reactor Overdrive", "An extra action this turn, or a free Push within 10 minutes.", "good"),
+        (11, 19): Row("Reactor Overheat", _OVERHEATED, burns=1, shuts_down=True),
+        (6, 10): Row("Module Overload", "A Module burns out.", loss=Loss("module")),
+        (2, 5): Row("System Overload", "A System burns out.", loss=Loss("system")),
+        1: Row("Meltdown", "The reactor explodes, and the mech is Destroyed.", chassis=DESTROYED),
+    }
+)
+SAFETY_PROTOCOLS = {
+    "advreactorsafetyprotocols": Table(
+        {
+            20: Row("Stabilised", "All Heat is gone, and its next Push is free.", "good", cools=MOST),
+            (11, 19): Row("Reactor Overheat", _OVERHEATED, "harm", cools=MOST, shuts_down=True),
+            (6, 10): Row("Module Overheat", "A Module stops working.", "harm", stalls="module"),
+            (2, 5): Row("System Overheat", "A System stops working.", "harm", stalls="system"),
+            1: Row(
+                "Forced Shutdown",
+                "It is Vulnerable for an hour.",
+                cools=MOST,
+                shuts_down=True,
+                for_an_hour=True,
+            ),
+        }
+    ),
+    "reactorsafetyprotocols": Table(
+        {
+            20: Row("Stabilised", "All Heat is gone.", "good", cools=MOST),
+            (11, 19): Row("Reactor Overheat", _OVERHEATED, burns=HALF, cools=2, shuts_down=True),
+            (6, 10): Row("Module Overheat", "A Module overheats.", loss=Loss("module", DAMAGED)),
+            (2, 5): Row("System Overheat", "A System overheats.", loss=Loss("system", DAMAGED)),
+            1: Row("Chassis Overheat", "The chassis is Damaged.", chassis=DAMAGED),
+        }
+    ),
+}
+"""Best first."""
+
+
+def heat_from(mech: Sheet, amount: int) -> int:
+    """What this mech really gains from one source of Heat."""
+    return min(amount, chassis_of(mech).most_heat or amount)
+
+
+def has_room(mech: Sheet, amount: int) -> bool:
+    heat = mech.heat
+    return heat is not None and heat_from(mech, amount) <= heat.room
+
+
+def gain_heat(fight: Fight, mech: Sheet, amount: int) -> bool:
+    """Whether that brings it to its Heat Capacity, which calls for a Heat Check."""
+    heat = mech.heat
+    if heat is None or amount <= 0:
+        return False
+    gained = heat_from(mech, amount)
+    if mech.player:
+        move(fight, heat, heat.value + gained)
+    else:
+        # No figures, which would cost the GM a card of their own on every shot.
+        heat.set(heat.value + gained)
+        fight.report.working(f"{mech} gains {gained} Heat")
+    return heat.room == 0
+
+
+def heat_check(fight: Fight, mech: Sheet) -> None:
+    heat = mech.heat
+    if heat is None or mech.condition:
+        return
+    roll = fight.steps.roll(HEAT_CHECK)
+    safe = roll == 20 or roll > heat.value
+    against = mech.unit.figure(f"{mech} is at {heat.value} Heat.")
+    name = "Reactor holds" if safe else "Reactor overloads"
+    fight.report.outcome(name, against, "good" if safe else "harm", roll=roll)
+    if not safe:
+        _overload(fight, mech, heat)
+
+
+def _overload(fight: Fight, mech: Sheet, heat: Pool) -> None:
+    protocols = next(filter(None, map(mech.working, SAFETY_PROTOCOLS)), None)
+    roll = fight.steps.roll(OVERLOAD, by=mech.unit)
+    row = (SAFETY_PROTOCOLS[protocols.key] if protocols else REACTOR_OVERLOAD)[roll]
+    fight.report.outcome(row.name, row.text, row.tone, roll=roll, table=str(protocols or OVERLOAD.label))
+    if row.tone != "good":
+        mech.unit.suffer(Harm.HURT)
+    with fight.steps.scope("reactor"):
+        _suffer(fight, mech, heat, row)
+
+
+def _suffer(fight: Fight, mech: Sheet, heat: Pool, row: Row) -> None:
+    if row.shuts_down:
+        shut_down(mech, "hour" if row.for_an_hour else "turn")
+    if row.burns:
+        take_damage(fight, mech, Blow(math.floor(heat.value * row.burns), "SP"), from_outside=False)
+    if row.cools:
+        move(fight, heat, heat.value - row.cools)
+    if row.loss:
+        lose_part(fight, mech, row.loss)
+    if row.stalls and (part := pick_part(fight, mech, row.stalls, below=DAMAGED)):
+        fight.report.note(f"Out of use for 10 minutes: {part}.", "harm")
+    if row.chassis is DESTROYED:
+        _melt_down(fight, mech, heat.maximum)
+    elif row.chassis:
+        wreck(fight, mech, row.chassis)
+
+
+def _melt_down(fight: Fight, mech: Sheet, capacity: int) -> None:
+    fight.alarm("A reactor melts down")
+    wreck(fight, mech, DESTROYED, Fate.KILLED)
+    lose_everything(fight, mech)
+    fight.report.note(
+        "Everything at Close range may act to avoid the blast. The area is Irradiated.", "grave"
+    )
+    remind(fight, [f"the blast (target those it catches, and type !damage {capacity} SP)"])

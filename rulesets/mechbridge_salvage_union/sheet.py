@@ -1,0 +1,289 @@
+"""Actors and items of the Foundry system `salvage-union`, in the game's own words.
+
+Every read sees what the action has changed so far, so two sheets of one actor always agree.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+from mechbridge.rules import Item, Refusal, Unit, excerpt, fold
+
+from .notation import Points, Trait, name_key, read_tech_level, read_traits
+from .settings import Settings
+
+FLAGS = "flags.mechbridge"
+_CONDITION, _USES_SPENT = f"{FLAGS}.condition", f"{FLAGS}.uses_spent"
+MECHS = ("mech", "npc-mech")
+PEOPLE = ("pilot", "npc")
+CRAWLER = "union-crawler"
+
+
+def reads(unit: Unit) -> bool:
+    """Other systems have a `mech`, a `pilot`, an `npc` or a `vehicle`, so the fields must fit too."""
+    if unit.type in ("npc-mech", "bio-titan", CRAWLER):
+        return True
+    if unit.type in PEOPLE:
+        marks = unit.get("system.healthType") in ("hp", "sp") or unit.get("system.ability-points") is not None
+        return marks or bool(unit.items("npc-ability"))
+    if unit.type in ("mech", "vehicle"):
+        marks = isinstance(unit.get("system.sp"), dict) or unit.get("system.energy-points") is not None
+        return marks or unit.get("system.salvageValue") is not None
+    return False
+
+
+class Condition(IntEnum):
+    INTACT = 0
+    DAMAGED = 1
+    DESTROYED = 2
+
+    def __str__(self) -> str:
+        return self.name.capitalize()
+
+    @classmethod
+    def at(cls, holder: Unit | Item, path: str) -> "Condition":
+        stored = holder.get(path)
+        if not stored:
+            return cls.INTACT
+        named = cls.__members__.get(str(stored).strip().upper())
+        return named or cls(min(max(holder.number(path) or 0, 0), 2))
+
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    """SP, HP, EP, AP or Heat. Reaching the `brink` sets off more than a change of number."""
+
+    unit: Unit
+    label: str
+    path: str
+    listed_maximum: int | None
+    brink: int | None = None
+
+    @property
+    def readable(self) -> bool:
+        return self.unit.number(self.path) is not None
+
+    @property
+    def value(self) -> int:
+        return max(self.unit.number(self.path) or 0, 0)
+
+    @property
+    def maximum(self) -> int:
+        return self.value if self.listed_maximum is None else self.listed_maximum
+
+    @property
+    def room(self) -> int:
+        return max(self.maximum - self.value, 0)
+
+    def set(self, value: int) -> None:
+        """A pool that somebody has put above its maximum may stay there, but goes no higher."""
+        high = None if self.listed_maximum is None else max(self.listed_maximum, self.value)
+        value = max(value if high is None else min(value, high), 0)
+        if self.readable:
+            self.unit.set_gauge(self.path, value, self.label, high=high, brink=self.brink)
+        else:
+            self.unit.set(self.path, value, self.label)
+
+
+class Part:
+    """A chassis, System, Module, piece of equipment, ability or cargo."""
+
+    def __init__(self, item: Item, settings: Settings) -> None:
+        self.item = item
+        self.paths = settings.paths
+        self.id, self.name, self.type = item.id, item.name, item.type
+        self.key = name_key(self.name)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def traits(self) -> Mapping[str, Trait]:
+        return read_traits(self.item.get(self.paths.traits))
+
+    @property
+    def _condition_path(self) -> str:
+        # The system gives no condition to equipment, though a pilot's shield can be destroyed.
+        return self.paths.condition if self.type in ("chassis", "system", "module") else _CONDITION
+
+    @property
+    def condition(self) -> Condition:
+        return Condition.at(self.item, self._condition_path) or Condition.at(self.item, self.paths.condition)
+
+    def set_condition(self, condition: Condition) -> None:
+        path = self.paths.condition if self.item.get(self.paths.condition) else self._condition_path
+        self.item.set(path, int(condition), "condition")
+
+    @property
+    def intact(self) -> bool:
+        return self.condition is Condition.INTACT
+
+    @property
+    def tech_level(self) -> int | None:
+        return read_tech_level(self.item.get(self.paths.tech_level))
+
+    @property
+    def salvage_value(self) -> int | None:
+        return self.item.number(self.paths.salvage_value)
+
+    @property
+    def full_uses(self) -> int:
+        """0 means unlimited. NPCs' items may give theirs as a trait, and Armour Plating in its name."""
+        if (listed := self.item.number(self.paths.uses_max) or 0) > 0:
+            return listed
+        trait = self.traits.get("uses") or read_traits(self.name).get("armourplating")
+        return trait.amount if trait and isinstance(trait.amount, int) else 0
+
+    @property
+    def _counts_down(self) -> bool:
+        return (self.item.number(self.paths.uses_max) or 0) > 0
+
+    @property
+    def uses(self) -> int:
+        if not self._counts_down:
+            return max(self.full_uses - (self.item.number(_USES_SPENT) or 0), 0)
+        left = self.item.number(self.paths.uses)
+        return self.full_uses if left is None else max(left, 0)
+
+    def set_uses(self, left: int) -> None:
+        full, left = self.full_uses, max(left, 0)
+        if not self._counts_down:
+            self.item.set_gauge(_USES_SPENT, full - left, "Uses spent", high=full)
+        elif self.item.number(self.paths.uses) is None:
+            self.item.set(self.paths.uses, left, "Uses")
+        else:
+            self.item.set_gauge(self.paths.uses, left, "Uses", high=max(full, self.uses))
+
+
+class Sheet:
+    """Any actor. Put it in text as it is, and each audience reads the name that it may know."""
+
+    def __init__(self, unit: Unit, settings: Settings) -> None:
+        self.unit = unit
+        self.settings = settings
+        self.paths = settings.paths
+        self.type = unit.type
+
+    def __str__(self) -> str:
+        return str(self.unit)
+
+    @cached_property
+    def player(self) -> Unit | None:
+        """The unit, if a player makes its choices."""
+        return self.unit if self.unit.owners else None
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        return [Part(item, self.settings) for item in self.unit.items()]
+
+    def of_type(self, *types: str) -> list[Part]:
+        return [part for part in self.parts if part.type in types]
+
+    def working(self, key: str) -> Part | None:
+        return next((part for part in self.parts if part.key == key and part.intact), None)
+
+    @cached_property
+    def chassis(self) -> Part | None:
+        return next(iter(self.of_type("chassis")), None)
+
+    @property
+    def traits(self) -> Mapping[str, Trait]:
+        return read_traits(self.unit.get(self.paths.traits))
+
+    @property
+    def condition(self) -> Condition:
+        """That of its chassis. The system has no place for a vehicle's, so a flag holds it."""
+        return self.chassis.condition if self.chassis else Condition.at(self.unit, _CONDITION)
+
+    def set_condition(self, condition: Condition) -> None:
+        if self.chassis:
+            self.chassis.set_condition(condition)
+        elif condition is not self.condition:
+            self.unit.set(_CONDITION, int(condition) or None, "condition")
+
+    @property
+    def tech_level(self) -> int | None:
+        return (
+            self.chassis.tech_level if self.chassis else read_tech_level(self.unit.get(self.paths.tech_level))
+        )
+
+    @property
+    def salvage_value(self) -> int | None:
+        return self.chassis.salvage_value if self.chassis else self.unit.number(self.paths.salvage_value)
+
+    @property
+    def is_mech(self) -> bool:
+        return self.type in MECHS
+
+    @property
+    def is_machine(self) -> bool:
+        """Whether it is patched and repaired, rather than healed."""
+        return self.type not in (*PEOPLE, "bio-titan")
+
+    @property
+    def _is_meld(self) -> bool:
+        return "meld" in self.traits or "meld" in map(fold, str(self.unit.get("name", "")).split())
+
+    @property
+    def is_creature(self) -> bool:
+        return self.type == "pilot" or (self.points == "HP" and not self._is_meld)
+
+    @property
+    def is_organic(self) -> bool:
+        return self.is_creature or (self.type == "bio-titan" and not self._is_meld)
+
+    @property
+    def points(self) -> Points:
+        """What its health counts as, wherever the number is kept."""
+        if self.type not in PEOPLE:
+            return "SP"
+        return "SP" if str(self.unit.get(self.paths.health_type)).strip().lower() == "sp" else "HP"
+
+    @property
+    def health(self) -> Pool:
+        paths = self.paths
+        if self.type in PEOPLE:
+            return Pool(self.unit, self.points, paths.hp, self.unit.number(paths.hp_max), brink=0)
+        return Pool(self.unit, "SP", paths.sp, self._maximum(paths.chassis_sp, paths.sp_max), brink=0)
+
+    @property
+    def has_reactor(self) -> bool:
+        return self.type == "mech" or (self.type == "npc-mech" and self.settings.npc_mech_heat)
+
+    @property
+    def ep(self) -> Pool | None:
+        maximum = self._maximum(self.paths.chassis_ep, self.paths.ep_max)
+        return Pool(self.unit, "EP", self.paths.ep, maximum) if self.has_reactor else None
+
+    @property
+    def heat(self) -> Pool | None:
+        capacity = self.has_reactor and self._maximum(self.paths.chassis_heat, self.paths.heat_max)
+        return Pool(self.unit, "Heat", self.paths.heat, capacity) if capacity else None
+
+    @property
+    def ap(self) -> Pool | None:
+        maximum = self.unit.number(self.paths.ap_max)
+        return Pool(self.unit, "AP", self.paths.ap, maximum) if self.type == "pilot" else None
+
+    @property
+    def pools(self) -> list[Pool]:
+        return [pool for pool in (self.health, self.ep, self.heat, self.ap) if pool]
+
+    def _maximum(self, on_chassis: str, on_actor: str) -> int | None:
+        # The browser works a mech's maxima out from its chassis, so the stored ones may be stale.
+        return (self.chassis and self.chassis.item.number(on_chassis)) or self.unit.number(on_actor)
+
+    def fault_in(self, pool: Pool) -> str:
+        """Why a pool cannot be read, with the cure; empty if it can."""
+        if pool.readable:
+            return ""
+        stored = self.unit.get(pool.path)
+        found = "is missing" if stored is None else f'is "{excerpt(str(stored), 20)}"'
+        return f"The {pool.label} of {self} ({pool.path}) {found}. Type a number into its sheet."
+
+    def checked(self) -> "Sheet":
+        """Itself, or a refusal if its health cannot be read."""
+        if fault := self.fault_in(self.health):
+            raise Refusal(fault, "invalid")
+        return self

@@ -1,0 +1,107 @@
+"""Down, dead, shut down and Vulnerable: what a unit's state allows, and the marks that show it."""
+
+from typing import Literal
+
+from mechbridge.rules import DEAD, Harm, Status
+
+from .settings import Fight
+from .sheet import FLAGS, Condition, Pool, Sheet
+
+UNCONSCIOUS = Status("unconscious", "Unconscious", "icons/svg/unconscious.svg", overlay=True)
+SHUTDOWN = Status("shutdown", "Shut down", "icons/svg/sleep.svg")
+BURNING = Status("burning", "Burning", "icons/svg/fire.svg")
+VULNERABLE = Status("vulnerable", "Vulnerable", "icons/svg/target.svg")
+
+DOWN = f"{FLAGS}.down"
+BURN_DUE = f"{FLAGS}.burn"
+RESTART = f"{FLAGS}.restart"
+
+
+def is_dead(sheet: Sheet) -> bool:
+    """Dead or Destroyed: past all mending."""
+    if sheet.is_machine:
+        return sheet.condition is Condition.DESTROYED
+    return sheet.health.value == 0 and sheet.unit.has_status(DEAD)
+
+
+def is_vulnerable(sheet: Sheet) -> bool:
+    causes = (VULNERABLE.id, SHUTDOWN.id, "prone", "blind", "blinded")
+    return "vulnerable" in sheet.traits or any(sheet.unit.has_status(cause) for cause in causes)
+
+
+def why_helpless(sheet: Sheet) -> str:
+    """Why it can do nothing, or else empty."""
+    if condition := sheet.condition:
+        until = " until it is repaired" if condition is Condition.DAMAGED else ""
+        return f"{sheet} is {condition}, and cannot act{until}."
+    if sheet.unit.has_status(SHUTDOWN):
+        return f"{sheet} is shut down, and cannot act until it restarts."
+    health = sheet.health
+    if health.readable and health.value == 0:
+        return f"{sheet} is at 0 {health.label}, and cannot act."
+    return ""
+
+
+def require_able(fight: Fight, sheet: Sheet) -> None:
+    if reason := why_helpless(sheet):
+        fight.forbid(reason)
+
+
+def mark_down(sheet: Sheet, harm: Harm) -> None:
+    """Foundry's icon for the defeated is its `dead` status, so only a pilot who lives gets another."""
+    unconscious = sheet.type == "pilot" and harm < Harm.DEAD
+    for status in (UNCONSCIOUS, SHUTDOWN):
+        _clear_ours(sheet, status)
+    put_out(sheet)
+    _unset(sheet, RESTART, "restart")
+    sheet.unit.add_status(UNCONSCIOUS if unconscious else DEAD)
+    sheet.unit.set_defeated(True)
+    sheet.unit.set(DOWN, True, "down")
+    sheet.unit.suffer(harm)
+
+
+def mark_up(sheet: Sheet) -> None:
+    """Take off the marks of `mark_down`, and nobody else's."""
+    for status in (UNCONSCIOUS, DEAD):
+        _clear_ours(sheet, status)
+    if sheet.unit.get(DOWN):
+        sheet.unit.set_defeated(False)
+        sheet.unit.set(DOWN, None, "down")
+
+
+def shut_down(sheet: Sheet, restart: Literal["turn", "hour"]) -> None:
+    """A mech that restarts by the `turn` does so when its next one ends."""
+    sheet.unit.add_status(SHUTDOWN)
+    sheet.unit.set(RESTART, restart, "restart")
+
+
+def power_up(sheet: Sheet) -> None:
+    sheet.unit.clear_status(SHUTDOWN)
+    _unset(sheet, RESTART, "restart")
+
+
+def put_out(sheet: Sheet) -> None:
+    _clear_ours(sheet, BURNING)
+    _unset(sheet, BURN_DUE, "Burn")
+
+
+def _clear_ours(sheet: Sheet, status: Status) -> None:
+    if sheet.unit.has_status(status, ours=True):
+        sheet.unit.clear_status(status)
+
+
+def _unset(sheet: Sheet, flag: str, label: str) -> None:
+    if sheet.unit.get(flag) is not None:
+        sheet.unit.set(flag, None, label)
+
+
+def move(fight: Fight, pool: Pool, value: int) -> None:
+    """Set a pool, and show it on the card."""
+    before = pool.value
+    pool.set(value)
+    show(fight, pool, before)
+
+
+def show(fight: Fight, pool: Pool, before: int) -> None:
+    words = None if pool.brink is not None else ""
+    fight.report.pool(pool.unit, pool.label, before, pool.value, pool.maximum, words=words)
