@@ -11,6 +11,8 @@ from .words import Kind, Location, Scale, gist
 
 PATH = "flags.mechbridge.mecha"
 MOST = 999
+#: Marks what play changes. An import leaves it as it is, unless the file gives it.
+_STATE: dict[str, Any] = {"state": True}
 Rating = Annotated[int, Field(ge=-99, le=MOST)]
 Count = Annotated[int, Field(ge=0, le=MOST)]
 
@@ -82,7 +84,9 @@ class System(Lenient):
     name: str = Field("", title="Name", description="Leave blank to use its key.", max_length=80)
     location: Location = Field(Location.CHEST, title="Location", description="Where a Crit can reach it.")
     schticks: int = Field(1, title="Schticks", description="It works until all have failed.", ge=1, le=99)
-    failed: Count = Field(0, title="Failed", description="How many of its schticks have failed.")
+    failed: Count = Field(
+        0, title="Failed", description="How many of its schticks have failed.", json_schema_extra=_STATE
+    )
     slots: Count | None = Field(
         None, title="Slots", description="Its share of Crits. Leave blank for one a working schtick."
     )
@@ -122,9 +126,13 @@ class Sheet(Lenient):
     luck: Count = Field(0, title="Luck", description="The size of its Luck pool.")
     focus: Count = Field(0, title="Focus", description="The most Focus that its pilot can use.")
     power: Count = Field(0, title="Power", description="The size of its Power pool.")
-    hits: Count = Field(0, title="Hits", description="It breaks down when these reach Structure.")
+    hits: Count = Field(
+        0, title="Hits", description="It breaks down when these reach Structure.", json_schema_extra=_STATE
+    )
     hot_powerplant: bool = Field(True, title="Hot powerplant", description="It may explode on breakdown.")
-    active_defense: bool = Field(False, title="Active Defense", description="+5 Defense until it next acts.")
+    active_defense: bool = Field(
+        False, title="Active Defense", description="+5 Defense until it next acts.", json_schema_extra=_STATE
+    )
     pilot: Pilot = Field(default_factory=Pilot, title="Pilot", description="A human's own skills go here.")
     armor: Armor = Field(default_factory=Armor, title="Armor", description="Soaks Damage at each location.")
     systems: dict[Annotated[str, AfterValidator(_storable)], System] = Field(
@@ -134,7 +142,10 @@ class Sheet(Lenient):
         max_length=100,
     )
     spent: Spent = Field(
-        default_factory=Spent, title="Pools", description="Points spent since the last refill."
+        default_factory=Spent,
+        title="Pools",
+        description="Points spent since the last refill.",
+        json_schema_extra=_STATE,
     )
 
     @field_validator("armor", mode="before")
