@@ -1,5 +1,6 @@
 """The `mechbridge` command. A subcommand is imported only when it is called, so that `run` starts fast."""
 
+from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
 
@@ -11,7 +12,12 @@ from mechbridge.cli import troubles
 #: Each command's module and its name there, in the order that a new user needs them.
 _COMMANDS = {
     "demo": "demo:demo",
+    "setup": "setup:setup",
     "run": "run:run",
+    "doctor": "doctor:doctor",
+    "config": "config:config",
+    "import": "importing:import_",
+    "log": "log:log",
     "module": "module:module",
 }
 
@@ -46,6 +52,18 @@ class _Commands(click.Group):
         command: click.Command = getattr(import_module(f"{__name__}.{module}"), name)
         _accept_verbose(command)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        typed = args[0].lower()
+        if (
+            typed not in _COMMANDS
+            and not ctx.resilient_parsing
+            and (near := get_close_matches(typed, _COMMANDS, 1))
+        ):
+            ctx.fail(f"No such command {args[0]!r}. Did you mean {near[0]}?")
+        return super().resolve_command(ctx, args)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         with troubles.reported():

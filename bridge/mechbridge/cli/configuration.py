@@ -21,7 +21,7 @@ from mechbridge.settings import SettingError, Settings, Source
 
 PREFIX = "MECHBRIDGE_"
 PASSWORD = "password"
-_PATHS = ("ca_file", "state_dir", "templates")
+PATHS = ("ca_file", "state_dir", "templates")
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,9 @@ def usual_file() -> Path:
 
 def ask_password(user: str) -> str:
     question = terminal.shown(f'Foundry password of "{user}" (nothing shows as you type)')
-    password: str = click.prompt(question, default="", show_default=False, hide_input=True, err=True)
+    password: str = click.prompt(
+        question, default="", show_default=False, hide_input=terminal.is_interactive(), err=True
+    )
     conceal(password)
     return password
 
@@ -129,6 +131,6 @@ def _from_environment(environment: Mapping[str, str], settings: Settings) -> dic
 def _anchored(values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     """A relative path starts at `folder`, so that a config file means the same from wherever it is used."""
     return {
-        key: str(folder / Path(value).expanduser()) if key in _PATHS and value else value
+        key: str(folder / Path(value).expanduser()) if key in PATHS and value else value
         for key, value in values.items()
     }

@@ -47,12 +47,17 @@ def connection_options(command: Command) -> Command:
     return command
 
 
-def configured(config: Path | None = None, pairs: Iterable[str] = (), **named: str | None) -> Configuration:
+def configured(config: Path | None = None, **options: Any) -> Configuration:
+    return configure(config, flags_of(**options))
+
+
+def flags_of(pairs: Iterable[str] = (), **named: str | None) -> dict[str, str]:
+    """The settings on the command line. Of two for one key, the last counts."""
     flags: dict[str, str] = {}
     for key, value in (*map(_split, pairs), *named.items()):
         if value is not None:
             flags = {other: held for other, held in flags.items() if fold(other) != fold(key)} | {key: value}
-    return configure(config, flags)
+    return flags
 
 
 def _split(pair: str) -> tuple[str, str]:

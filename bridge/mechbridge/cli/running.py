@@ -3,8 +3,10 @@
 import asyncio
 import os
 import signal
-from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, TypeVar
+
+import click
 
 from mechbridge.cli.terminal import say
 
@@ -22,6 +24,20 @@ def until_stopped(work: Callable[[asyncio.Event], Awaitable[T]]) -> T:
     finally:
         for number, handler in usual.items():
             signal.signal(number, handler)
+
+
+def unless_stopped(work: Coroutine[Any, Any, T]) -> T:
+    """Run `work`. Ctrl-C or SIGTERM cancels it, and waits while it clears up."""
+
+    async def cancellable(stop: asyncio.Event) -> T:
+        task, stopping = asyncio.create_task(work), asyncio.create_task(stop.wait())
+        stopping.add_done_callback(lambda _: task.cancel())
+        try:
+            return await task
+        except asyncio.CancelledError:
+            raise click.exceptions.Exit(_INTERRUPTED) from None
+
+    return until_stopped(cancellable)
 
 
 async def _watched(work: Callable[[asyncio.Event], Awaitable[T]]) -> T:

@@ -1,0 +1,65 @@
+"""`mechbridge log`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mechbridge.cli.options import config_option, configured, state_dir_option
+from mechbridge.cli.terminal import complain, say
+from mechbridge.cli.troubles import Trouble
+from mechbridge.rules import excerpt, fold, listed
+
+
+def _action_number(text: str) -> int:
+    digits = text.strip().removeprefix("#")
+    if not digits.isdecimal() or len(digits) > 15:
+        raise ValueError("give the number on the action's card, such as 7.")
+    return int(digits)
+
+
+@click.command()
+@click.argument("number", required=False, type=_action_number)
+@click.option("--world", metavar="ID", help="The world's id. Without it, the one played last.")
+@click.option("--last", type=click.IntRange(1, 10**9), metavar="N", help="Only the last N actions.")
+@state_dir_option
+@config_option
+def log(number: int | None, world: str | None, last: int | None, **options: Any) -> None:
+    """Show past actions, their dice and who overruled what.
+
+    NUMBER picks one action, by the number on its card. This only reads, and works while the bridge runs.
+    """
+    from mechbridge.referee import JournalError, journals, log_lines
+
+    state_dir = configured(**options).state_dir
+    path = _journal_of(world, journals(state_dir), state_dir)
+    empty = True
+    try:
+        for line in log_lines(path, last, number):
+            say(line)
+            empty = False
+    except JournalError as fault:
+        raise Trouble(str(fault)) from fault
+    if empty and number is not None:
+        raise Trouble(f"The world {path.stem} has no action {number}.")
+    if empty:
+        say(f"The world {path.stem} has no actions yet.")
+
+
+def _journal_of(world: str | None, paths: list[Path], state_dir: Path) -> Path:
+    if not paths:
+        raise Trouble(
+            f"There is no journal in {state_dir}: the bridge has not run yet, or it has another --state-dir."
+        )
+    if world is None:
+        if paths[1:]:
+            others = listed([path.stem for path in paths[1:]], "or")
+            complain(f"This is the world {paths[0].stem}. For another, add --world with {others}.", None)
+        return paths[0]
+    found = [path for path in paths if path.stem == world] or [
+        p for p in paths if fold(p.stem) == fold(world)
+    ]
+    if len(found) != 1:
+        worlds = listed([path.stem for path in paths], "or")
+        raise Trouble(f'There is no journal of a world "{excerpt(world)}". Choose from {worlds}.')
+    return found[0]
