@@ -4,9 +4,11 @@ from mechbridge.rules import Ruleset
 
 from .actions import ACTIONS
 from .menu import menu
+from .notices import notice
 from .sample import sample
 from .settings import Settings
 from .sheet import reads
+from .status import checkup
 from .steps import STEPS
 
 __all__ = ["RULESET"]
@@ -18,6 +20,8 @@ RULESET = Ruleset(
     actions=ACTIONS,
     steps=STEPS,
     settings=Settings,
+    notice=notice,
     menu=menu,
+    checkup=checkup,
     sample=sample,
 )

@@ -1,8 +1,19 @@
 """Everything that can be asked of this ruleset."""
 
+from functools import partial
+
 from mechbridge.rules import Action
 
-from .attack import AttackOptions, attack, death_blow
+from . import cockpit, mediator
+from .attack import AttackOptions, attack
+from .death_blow import death_blow
+from .downtime import DowntimeOptions, downtime
+from .patching import MaintenanceOptions, PatchOptions, mass_field_maintenance, patch_up
+from .repair import MassRepairOptions, RepairOptions, mass_field_repair, repair
+from .status import status
+
+_untargeted = partial(Action, targets="none")
+_for_the_gm = partial(Action, who="gm", token="none")
 
 ACTIONS = (
     Action(
@@ -14,4 +25,108 @@ ACTIONS = (
         options=AttackOptions,
     ),
     Action("death_blow", death_blow, "Finish off a helpless target", "!death blow Rustbucket", targets="one"),
+    Action(
+        "status",
+        status,
+        "Show a unit's pools, parts and pilot",
+        "!status Tin Lizzy",
+        who="anyone",
+        token="optional",
+        targets="self",
+        query=True,
+    ),
+    Action(
+        "patch_up",
+        patch_up,
+        "Restore SP, with Scrap or a tool",
+        '!patch up Rustbucket tool="Riveting Gun"',
+        targets="self",
+        options=PatchOptions,
+    ),
+    Action(
+        "repair",
+        repair,
+        "Repair a Damaged chassis or part",
+        "!repair Floodlights on Rustbucket",
+        subject="part",
+        targets="self",
+        options=RepairOptions,
+    ),
+    Action(
+        "mass_field_maintenance",
+        mass_field_maintenance,
+        "Share out 4 SP for each AP",
+        "!mass field maintenance Tin Lizzy, Rustbucket ap=2",
+        targets="self",
+        options=MaintenanceOptions,
+    ),
+    Action(
+        "mass_field_repair",
+        mass_field_repair,
+        "Repair Damaged things for 1 AP each",
+        "!mass field repair Tin Lizzy, Rustbucket",
+        targets="self",
+        options=MassRepairOptions,
+    ),
+    _untargeted("heat_check", cockpit.check_heat, "Make a Heat Check", "!heat check"),
+    _untargeted("vent", cockpit.vent, "Shut down for an hour to lose all Heat", "!vent"),
+    _untargeted("restart", cockpit.restart, "Power up a mech that is shut down", "!restart"),
+    _untargeted(
+        "pilot",
+        cockpit.link_pilot,
+        "Say who pilots this mech",
+        "!pilot Wren",
+        subject="pilot",
+        options=cockpit.PilotOptions,
+    ),
+    Action("board", cockpit.board, "Put the pilot back in their mech", "!board", targets="any"),
+    Action("dismount", cockpit.dismount, "Take the pilot out of their mech", "!dismount", targets="any"),
+    _for_the_gm(
+        "damage",
+        mediator.damage,
+        "Deal damage with no attacker",
+        "!damage 3 SP to Warlord",
+        subject="amount",
+        options=mediator.DamageOptions,
+    ),
+    _for_the_gm(
+        "critical",
+        mediator.critical,
+        "Roll Critical Damage, or a pilot's Critical Injury",
+        "!critical Warlord",
+    ),
+    _for_the_gm(
+        "restore",
+        mediator.restore,
+        "Give back SP, HP, EP, AP or Uses, or take Heat away",
+        "!restore SP to Rustbucket amount=3",
+        subject="pool",
+        options=mediator.RestoreOptions,
+    ),
+    _for_the_gm(
+        "condition",
+        mediator.set_condition,
+        "Make a chassis or part Intact, Damaged or Destroyed",
+        "!condition damaged on Rustbucket part=Floodlights",
+        subject="condition",
+        options=mediator.ConditionOptions,
+    ),
+    _for_the_gm(
+        "vulnerable",
+        mediator.vulnerable,
+        "Make a unit Vulnerable, or with off end that",
+        "!vulnerable Warlord",
+        options=mediator.VulnerableOptions,
+    ),
+    _for_the_gm(
+        "burn", mediator.burn, "Apply a Burn that is due, without waiting for the turn", "!burn Warlord"
+    ),
+    _for_the_gm(
+        "downtime",
+        downtime,
+        "A week in the bays, for the targets or the whole party",
+        "!downtime tech_level=2",
+        targets="any",
+        options=DowntimeOptions,
+    ),
 )

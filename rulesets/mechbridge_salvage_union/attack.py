@@ -4,22 +4,21 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
-from pydantic import AliasChoices, Field
+from pydantic import Field
 
 from mechbridge.rules import Refusal, Strict, Table, Tone, Unit, listed
 
 from .automation import is_automated, settle_repeat
-from .blast import each_once
 from .chassis import chassis_of
 from .crew import at_the_controls, is_empty
-from .damage import HALF, Blow, destroy, take_damage
-from .heat import PUSH_HEAT, gain_heat, has_room, heat_check
+from .damage import HALF, Blow, take_damage
+from .heat import PUSH_HEAT, current_heat, gain_heat, has_room, heat_check, show_heat
 from .hit import Attack, at_range, land
 from .options import Names
 from .reminders import OF_ATTACKER_ON_A_MISS, fitted, remind
 from .settings import Fight
-from .sheet import Sheet
-from .states import is_dead, require_able, why_helpless
+from .sheet import Sheet, each_once
+from .states import require_able, why_helpless
 from .steps import ATTACK, BONUS, DAMAGE, PUSH, SETBACK, X
 from .traits import is_deadly, not_understood, setbacks
 from .weapons import MOST_SHOTS, Weapon, find_weapon, why_broken, why_unusable
@@ -29,7 +28,7 @@ MOST_X_OFFERED = 12
 
 
 class AttackOptions(Strict):
-    x: int | None = Field(None, ge=1, le=999, validation_alias=AliasChoices("x", "X"))
+    x: int | None = Field(None, ge=1, le=999)
     shots: int | None = Field(None, ge=1, le=MOST_SHOTS)
     victims: Names = ()
     close: Names = ()
@@ -70,10 +69,10 @@ def attack(fight: Fight) -> None:
     attack = Attack(fight, attacker, weapon, options.x or _ask_x(fight, attacker, weapon))
     if victims:
         attack.victims[targets[0].unit.uuid] = victims
+    attack.heat = current_heat(attacker)
     check_due = _pay(attack, charges)
     checked = _fire(attack, targets)
-    if check_due and not checked:
-        heat_check(fight, attacker)
+    _settle_heat(attack, check=check_due and not checked)
     remind(fight, [*attack.reminders, *not_understood(weapon)])
 
 
@@ -129,8 +128,16 @@ def _pay(attack: Attack, charges: int) -> bool:
         left = f": {part.uses} of {part.full_uses} left" if attack.attacker.player else ""
         fight.report.working(f"{weapon} spends {charges} of its Uses{left}")
     hot = weapon.traits.get("hot") if attack.attacker.has_reactor else None
-    at_capacity = hot is not None and gain_heat(fight, attack.attacker, attack.amount_of(hot) * charges)
+    at_capacity = hot is not None and gain_heat(attack.attacker, attack.amount_of(hot) * charges)
     return at_capacity or "heatspike" in weapon.traits
+
+
+def _settle_heat(attack: Attack, *, check: bool) -> None:
+    """Heat is gained before the shot, but is told after it, so that the card leads with the hit."""
+    show_heat(attack.fight, attack.attacker, attack.heat)
+    if check:
+        heat_check(attack.fight, attack.attacker)
+    attack.heat = current_heat(attack.attacker)
 
 
 def _fire(attack: Attack, targets: list[Sheet]) -> bool:
@@ -155,7 +162,7 @@ def _shoot(attack: Attack, target: Sheet) -> bool:
     band = SUCCESS if roll is None else _band(attack, target, roll)
     fight.report.outcome(band.result, f"{band.name}{', Pushed' * pushed}", band.tone, roll=roll)
     if pushed:
-        gain_heat(fight, attacker, PUSH_HEAT)
+        gain_heat(attacker, PUSH_HEAT)
     ruled = _ask_damage(attack, target, band)
     if band.hits:
         _hit(attack, target, band, ruled)
@@ -166,7 +173,7 @@ def _shoot(attack: Attack, target: Sheet) -> bool:
     if band in (TOUGH_CHOICE, CASCADE_FAILURE):
         attack.reminders += setbacks(attack.weapon)
     if pushed:
-        heat_check(fight, attacker)
+        _settle_heat(attack, check=True)
     return pushed
 
 
@@ -200,7 +207,7 @@ def _ask_damage(attack: Attack, target: Sheet, band: Band) -> Blow | None:
     if weapon.damage or attack.ruled:
         return None
     hit = "this hit" if band.hits else "a hit"
-    fight.report.note(f"{weapon.fault} The GM says how many {target.points} {hit} takes from {target}.")
+    fight.report.note(f"{weapon.fault} How many {target.points} does {hit} take from {target}?", gm_only=True)
     with fight.steps.at(target.unit):
         attack.ruled = Blow(fight.steps.amount(DAMAGE, None), target.points)
     return replace(attack.ruled, final=True)
@@ -233,16 +240,3 @@ def _nailed_it(attack: Attack, target: Sheet, blow: Blow) -> Blow:
         return blow.times(chassis_of(attacker).nailed_it, NAILED_IT.name)
     fight.report.note(f"{attacker} has earned a bonus of their choosing.", "good")
     return blow
-
-
-def death_blow(fight: Fight) -> None:
-    attacker, target = Sheet(fight.unit, fight.settings), Sheet(fight.targets[0], fight.settings).checked()
-    fight.report.title = f"{attacker} deals {target} a Death Blow"
-    require_able(fight, attacker)
-    if is_dead(target) and target.type != "npc":
-        raise Refusal(f"{target} is already {'Destroyed' if target.is_machine else 'dead'}.", "invalid")
-    if not why_helpless(target) and not target.unit.has_status("unconscious"):
-        fight.forbid(
-            f"A Death Blow needs a target at 0 {target.points} or helpless, and {target} is neither."
-        )
-    destroy(fight, target)

@@ -77,15 +77,25 @@ def settle_repeat(fight: Fight, weapon: Weapon) -> None:
     """That module has no Push button: its users click again, which looks just like another attack."""
     fight.report.note("Rolled with Combat Automation, which charges Heat and Uses itself.")
     same = [each for each in fight.board.earlier() if _is_same_attack(fight, each, weapon)]
-    # An attack that took the Push step could still be Pushed, and has not been.
-    if len(same) < weapon.shots or same[-1].values.get(PUSH.name) != "no":
+    if len(same) < weapon.shots:
         return
-    fight.report.note(f"Push or new attack? {weapon} has already fired at this target this turn.")
+    name, pins = _second_roll(same[-1], fight.request.context[_ROLL])
+    fight.report.note(
+        f"Push or new attack? {weapon} has already fired at this target this turn. "
+        "If this is not a new attack, give back by hand any Heat and Uses that the second click charged."
+    )
     player = fight.unit if fight.unit.owners else None
-    if fight.steps.choose(REPEAT, None, by=player, offer=True) == "push":
-        fight.redirect(
-            same[-1].number, {PUSH.name: "yes", f"push/{ATTACK.name}": fight.request.context[_ROLL]}
-        )
+    options = {"push": name, "new": "New attack"}
+    if fight.steps.choose(REPEAT, None, options=options, by=player, offer=True) == "push":
+        fight.redirect(same[-1].number, pins)
+
+
+def _second_roll(first: Earlier, roll: int) -> tuple[str, dict[str, int | str]]:
+    """Where no Push is open, as to a pilot on foot, the new die can only be a re-roll of another kind."""
+    pushed = first.values.get(PUSH.name)
+    if pushed == "no":
+        return "Push", {PUSH.name: "yes", f"push/{ATTACK.name}": roll}
+    return "Re-roll", {f"push/{ATTACK.name}" if pushed else ATTACK.name: roll}
 
 
 def _is_same_attack(fight: Fight, earlier: Earlier, weapon: Weapon) -> bool:

@@ -1,12 +1,11 @@
 """Who is Close to the target of an Explosive weapon. Range bands have no size, so a person must say."""
 
 import math
-from collections.abc import Iterable
 
 from mechbridge.rules import Unit, dig, whole_number
 
 from .settings import Fight
-from .sheet import Sheet, reads
+from .sheet import Sheet, each_once, reads
 from .steps import CAUGHT
 
 MOST_SUGGESTIONS = 4
@@ -46,11 +45,3 @@ def suggested_victims(fight: Fight, attacker: Sheet, target: Unit) -> list[Unit]
             if fight.steps.choose(CAUGHT, "no", options=options, by=attacker.player, offer=True) == "yes":
                 caught.append(unit)
     return caught
-
-
-def each_once(units: Iterable[Unit]) -> list[Unit]:
-    """Two tokens of one linked actor are one unit."""
-    first: dict[str, Unit] = {}
-    for unit in units:
-        first.setdefault(unit.uuid, unit)
-    return list(first.values())

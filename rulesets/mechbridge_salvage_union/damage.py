@@ -18,8 +18,8 @@ from .notation import MOST, Points, name_key
 from .reminders import OF_FALLEN, remind
 from .settings import Fight, Settings
 from .sheet import CRAWLER, Condition, Sheet
-from .states import is_dead, mark_down, move
-from .steps import CRITICAL_AGAIN, DAMAGE, DEFY_DEATH
+from .states import is_dead, mark_down, move, past_help
+from .steps import CRITICAL_AGAIN, DAMAGE, DEFY_DEATH, PLATING
 
 Factor = int | Fraction
 HALF = Fraction(1, 2)
@@ -61,12 +61,12 @@ def _rate(listed: Points, pool: Points) -> Factor:
     return 1 if listed == pool else 2 if pool == "HP" else HALF
 
 
-def take_damage(fight: Fight, target: Sheet, blow: Blow, *, from_outside: bool = True) -> bool:
+def take_damage(fight: Fight, target: Sheet, blow: Blow) -> bool:
     """Whether the blow got through, so that its other effects follow."""
     if is_dead(target):
-        fight.report.note(f"{target} is already {'Destroyed' if target.is_machine else 'dead'}.")
+        fight.report.note(past_help(target))
         return False
-    if from_outside and _plating_holds(fight, target):
+    if _plating_holds(fight, target):
         return False
     amount = blow.amount if blow.final else fight.steps.amount(DAMAGE, _worked_out(fight, target, blow))
     lose_points(fight, target, amount, deadly=blow.deadly)
@@ -74,19 +74,19 @@ def take_damage(fight: Fight, target: Sheet, blow: Blow, *, from_outside: bool =
 
 
 def _plating_holds(fight: Fight, target: Sheet) -> bool:
-    for plating in target.parts:
-        if plating.key != "armourplating" or not plating.intact or (plating.full_uses and not plating.uses):
-            continue
-        if plating.full_uses:
-            plating.set_uses(plating.uses - 1)
-            lost = "loses a layer" + target.unit.figure(f" ({plating.uses} left)")
-        else:
-            plating.set_condition(Condition.DESTROYED)
-            lost = "is Destroyed"
-        target.unit.suffer(Harm.HURT)
-        fight.report.note(f"The Armour Plating of {target} stops it all, and {lost}.", "good")
-        return True
-    return False
+    fitted = (part for part in target.parts if part.key == "armourplating" and part.intact)
+    plating = next((part for part in fitted if part.uses or not part.full_uses), None)
+    if plating is None or fight.steps.choose(PLATING, "holds") != "holds":
+        return False
+    if plating.full_uses:
+        plating.set_uses(plating.uses - 1)
+        lost = "loses a layer" + target.unit.figure(f" ({plating.uses} left)")
+    else:
+        plating.set_condition(Condition.DESTROYED)
+        lost = "is Destroyed"
+    target.unit.suffer(Harm.HURT)
+    fight.report.note(f"The Armour Plating of {target} stops it all, and {lost}.", "harm")
+    return True
 
 
 def _worked_out(fight: Fight, target: Sheet, blow: Blow) -> int:

@@ -13,7 +13,7 @@ from .notation import MOST
 from .reminders import remind
 from .settings import Fight
 from .sheet import Condition, Pool, Sheet
-from .states import move, shut_down
+from .states import move, show, shut_down
 from .steps import HEAT_CHECK, OVERLOAD
 
 PUSH_HEAT = 2
@@ -84,19 +84,28 @@ def has_room(mech: Sheet, amount: int) -> bool:
     return heat is not None and heat_from(mech, amount) <= heat.room
 
 
-def gain_heat(fight: Fight, mech: Sheet, amount: int) -> bool:
+def gain_heat(mech: Sheet, amount: int) -> bool:
     """Whether that brings it to its Heat Capacity, which calls for a Heat Check."""
     heat = mech.heat
     if heat is None or amount <= 0:
         return False
-    gained = heat_from(mech, amount)
+    heat.set(heat.value + heat_from(mech, amount))
+    return heat.room == 0
+
+
+def current_heat(mech: Sheet) -> int:
+    return heat.value if (heat := mech.heat) else 0
+
+
+def show_heat(fight: Fight, mech: Sheet, before: int) -> None:
+    heat = mech.heat
+    if heat is None or heat.value == before:
+        return
     if mech.player:
-        move(fight, heat, heat.value + gained)
+        show(fight, heat, before)
     else:
         # No figures, which would cost the GM a card of their own on every shot.
-        heat.set(heat.value + gained)
-        fight.report.working(f"{mech} gains {gained} Heat")
-    return heat.room == 0
+        fight.report.working(f"{mech} gains {heat.value - before} Heat")
 
 
 def heat_check(fight: Fight, mech: Sheet) -> None:
@@ -127,7 +136,7 @@ def _suffer(fight: Fight, mech: Sheet, heat: Pool, row: Row) -> None:
     if row.shuts_down:
         shut_down(mech, "hour" if row.for_an_hour else "turn")
     if row.burns:
-        take_damage(fight, mech, Blow(math.floor(heat.value * row.burns), "SP"), from_outside=False)
+        take_damage(fight, mech, Blow(math.floor(heat.value * row.burns), "SP"))
     if row.cools:
         move(fight, heat, heat.value - row.cools)
     if row.loss:

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field, replace
 
 from mechbridge.rules import Dice, Unit
 
-from .blast import each_once, suggested_victims
+from .blast import suggested_victims
 from .chassis import chassis_of
 from .damage import Blow, take_damage
 from .notation import Quantity, Trait
 from .reminders import OF_ATTACKER, OF_WEAPON, fitted
 from .settings import Fight
-from .sheet import Sheet
+from .sheet import Sheet, each_once
 from .shields import Hit, react, unautomated_defences
 from .states import is_dead, is_vulnerable
 from .steps import DAMAGE_DICE, RANGE, TRAIT_DICE
@@ -24,6 +24,7 @@ class Attack:
 
     victims    who is Close to each target, by its uuid, once that is known
     ruled      the GM's figure for a weapon whose damage cannot be read
+    heat       the attacker's, as the card last showed it
     reminders  for the GM, who is told each of them once
     """
 
@@ -33,6 +34,7 @@ class Attack:
     x: int = 0
     victims: dict[str, list[Unit]] = field(default_factory=dict)
     ruled: Blow | None = None
+    heat: int = 0
     reminders: list[str] = field(default_factory=list)
 
     def amount_of(self, trait: Trait) -> int:

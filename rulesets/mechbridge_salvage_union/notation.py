@@ -64,7 +64,7 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """What the tables know a name by, whatever its spelling, bracket or copy number."""
-    bare = re.sub(r"\s*[(\[].*|\s#?[0-9]+$", "", name[:200].strip())
+    bare = re.sub(r"\s*[(\[].*|\s[#x×]?[0-9]+$", "", name[:200].strip())
     return fold(bare).replace("armor", "armour").replace("advanced", "adv").replace("ilizing", "ilising")
 
 

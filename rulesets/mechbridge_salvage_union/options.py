@@ -31,3 +31,4 @@ WORD = BeforeValidator(_as_word)
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list), Field(max_length=50)]
 Text = Annotated[str, BeforeValidator(_as_text)]
 TechLevel = Annotated[int, BeforeValidator(_as_tech_level)]
+Amounts = Annotated[tuple[Annotated[int, Field(ge=0, le=999)], ...], BeforeValidator(_as_list)]

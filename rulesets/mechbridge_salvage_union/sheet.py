@@ -3,7 +3,7 @@
 Every read sees what the action has changed so far, so two sheets of one actor always agree.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -11,7 +11,7 @@ from functools import cached_property
 from mechbridge.rules import Item, Refusal, Unit, excerpt, fold
 
 from .notation import Points, Trait, name_key, read_tech_level, read_traits
-from .settings import Settings
+from .settings import Fight, Settings
 
 FLAGS = "flags.mechbridge"
 _CONDITION, _USES_SPENT = f"{FLAGS}.condition", f"{FLAGS}.uses_spent"
@@ -132,7 +132,8 @@ class Part:
         """0 means unlimited. NPCs' items may give theirs as a trait, and Armour Plating in its name."""
         if (listed := self.item.number(self.paths.uses_max) or 0) > 0:
             return listed
-        trait = self.traits.get("uses") or read_traits(self.name).get("armourplating")
+        layered = self.key == "armourplating" and self.type == "npc-ability"
+        trait = read_traits(self.name).get(self.key) if layered else self.traits.get("uses")
         return trait.amount if trait and isinstance(trait.amount, int) else 0
 
     @property
@@ -287,3 +288,15 @@ class Sheet:
         if fault := self.fault_in(self.health):
             raise Refusal(fault, "invalid")
         return self
+
+
+def each_once(units: Iterable[Unit]) -> list[Unit]:
+    """Two tokens of one linked actor are one unit."""
+    first: dict[str, Unit] = {}
+    for unit in units:
+        first.setdefault(unit.uuid, unit)
+    return list(first.values())
+
+
+def targets_of(fight: Fight) -> list[Sheet]:
+    return [Sheet(unit, fight.settings) for unit in each_once(fight.targets)]

@@ -8,7 +8,7 @@ from mechbridge.rules import Harm, Table
 
 from .chassis import chassis_of
 from .damage import HALF, PILOT_ARMOUR, Blow, Factor, take_damage
-from .heat import gain_heat, has_room, heat_check
+from .heat import current_heat, gain_heat, has_room, heat_check, show_heat
 from .reminders import OF_TARGET, fitted
 from .settings import Fight
 from .sheet import Condition, Part, Pool, Sheet
@@ -221,8 +221,8 @@ def _side_effects(fight: Fight, hit: Hit, blow: Blow, part: Part, row: Row) -> N
     if row.leaves:
         part.set_condition(row.leaves)
         hit.target.unit.suffer(Harm.HURT)
-    if row.heat and (gain_heat(fight, hit.target, row.heat) or row.takes):
-        heat_check(fight, hit.target)
+    if row.heat:
+        _strain(fight, hit.target, row)
     if row.melts_melee and "melee" in hit.weapon.traits and hit.weapon.part:
         hit.weapon.part.set_condition(DESTROYED)
         hit.attacker.unit.suffer(Harm.HURT)
@@ -230,6 +230,15 @@ def _side_effects(fight: Fight, hit: Hit, blow: Blow, part: Part, row: Row) -> N
     if row.back and hit.attacker.health.readable:
         with fight.report.section("Reflected", about=hit.attacker.unit):
             take_damage(fight, hit.attacker, Blow(blow.amount, blow.points).times(row.back, "reflected"))
+
+
+def _strain(fight: Fight, mech: Sheet, row: Row) -> None:
+    """A shield that fails and heats the mech has overloaded, which calls for a Heat Check at any Heat."""
+    before = current_heat(mech)
+    at_capacity = gain_heat(mech, row.heat)
+    show_heat(fight, mech, before)
+    if at_capacity or row.takes:
+        heat_check(fight, mech)
 
 
 def unautomated_defences(target: Sheet) -> Iterator[str]:

@@ -24,6 +24,10 @@ def is_dead(sheet: Sheet) -> bool:
     return sheet.health.value == 0 and sheet.unit.has_status(DEAD)
 
 
+def past_help(sheet: Sheet) -> str:
+    return f"{sheet} is already {'Destroyed' if sheet.is_machine else 'dead'}."
+
+
 def is_vulnerable(sheet: Sheet) -> bool:
     causes = (VULNERABLE.id, SHUTDOWN.id, "prone", "blind", "blinded")
     return "vulnerable" in sheet.traits or any(sheet.unit.has_status(cause) for cause in causes)

@@ -7,7 +7,7 @@ D20 = Dice.parse("d20")
 X = Choice("x", "X")
 ATTACK = Roll("attack", "Attack", D20)
 PUSH = Choice("push", "Push", {"no": "Keep the roll", "yes": "Push (+2 Heat)"})
-REPEAT = Choice("repeat", "Push or new attack?", {"push": "Push", "new": "New attack"})
+REPEAT = Choice("repeat", "Push or new attack?")
 BONUS = Choice("bonus", "Nailed It", {"double": "Extra damage", "other": "Another bonus"})
 SETBACK = Choice(
     "setback",
@@ -22,6 +22,7 @@ CAUGHT = Choice("caught", "Blast")
 BURN = Choice("burn", "Burn", {"later": "No Burn yet", "now": "Apply the Burn now"})
 REACTION = Choice("reaction", "Reaction")
 SHIELD = Roll("shield", "Shield", D20)
+PLATING = Choice("plating", "Armour Plating", {"holds": "It stops the hit", "bypassed": "It is bypassed"})
 ABSORB = Choice("absorb", "Shield strain", {"no": "Take the hit", "yes": "Take it as Heat"})
 DEFY_DEATH = Choice("defy_death", "Defy Death", {"no": "Go down", "yes": "Defy Death (3 AP)"})
 CRITICAL_AGAIN = Choice("critical_again", "Hit at 0", {"no": "No further roll", "yes": "Roll the crit again"})
@@ -36,6 +37,6 @@ RESTORED = Amount("restored", "Points restored")
 
 STEPS = (
     *(X, ATTACK, PUSH, REPEAT, BONUS, SETBACK, RANGE, DAMAGE_DICE, TRAIT_DICE, DAMAGE, CAUGHT, BURN),
-    *(REACTION, SHIELD, ABSORB, DEFY_DEATH, CRITICAL_AGAIN, CRITICAL, PART, EXIT, ESCAPE, INJURY),
+    *(REACTION, SHIELD, ABSORB, PLATING, DEFY_DEATH, CRITICAL_AGAIN, CRITICAL, PART, EXIT, ESCAPE, INJURY),
     *(HEAT_CHECK, OVERLOAD, RESTORED),
 )

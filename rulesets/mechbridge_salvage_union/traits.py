@@ -33,7 +33,7 @@ class Rule:
     doubles     the damage
     effect      follows the damage
     by_hand     what the GM must see to on a hit
-    as_setback  what the GM may impose on a roll of 10 or less
+    as_setback  what the GM may impose on a Tough Choice or a 1
     """
 
     applies: Callable[[Sheet], bool] = lambda target: True

@@ -1,0 +1,174 @@
+"""The GM's tools: damage from nowhere, a crit for the story's sake, and setting things by hand."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from mechbridge.rules import Dice, Harm, Refusal, Strict, listed
+
+from .critical import critical_damage, wreck
+from .damage import Blow, take_damage
+from .injury import critical_injury
+from .notation import MOST, Damage, damage_from
+from .options import WORD, Text
+from .repair import Job, find_job
+from .settings import Fight
+from .sheet import Condition, Pool, Sheet, targets_of
+from .states import BURN_DUE, VULNERABLE, is_dead, mark_down, mark_up, move, past_help, put_out
+from .steps import DAMAGE_DICE, RESTORED
+
+HAZARD_DAMAGE = "2"
+
+
+class DamageOptions(Strict):
+    amount: Text = HAZARD_DAMAGE
+
+
+class RestoreOptions(Strict):
+    pool: Annotated[Literal["sp", "hp", "ep", "ap", "heat", "uses"] | None, WORD] = None
+    amount: int | None = Field(None, ge=0, le=MOST)
+    part: Text | None = None
+
+
+class ConditionOptions(Strict):
+    condition: Annotated[Literal["intact", "damaged", "destroyed"], WORD]
+    part: Text | None = None
+
+
+class VulnerableOptions(Strict):
+    off: bool = False
+
+
+def _in_turn(fight: Fight, targets: list[Sheet]) -> Iterator[Sheet]:
+    """Each target, with its own step keys, and its own heading if there are several."""
+    for target in targets:
+        with ExitStack() as stack:
+            stack.enter_context(fight.steps.at(target.unit))
+            if len(targets) > 1 or target.unit.hidden:
+                stack.enter_context(fight.report.section(str(target), about=target.unit))
+            yield target
+
+
+def damage(fight: Fight) -> None:
+    given = damage_from(fight.options(DamageOptions).amount)
+    targets = [target.checked() for target in targets_of(fight)]
+    fight.report.title = f"Damage to {listed(targets)}"
+    amount = _rolled(fight, given)
+    for target in _in_turn(fight, targets):
+        take_damage(fight, target, Blow(amount, given.points or target.points))
+
+
+def _rolled(fight: Fight, given: Damage) -> int:
+    if isinstance(given.amount, Dice):
+        return max(fight.steps.roll(DAMAGE_DICE, dice=given.amount), 0)
+    return int(given.amount)
+
+
+def burn(fight: Fight) -> None:
+    targets = [target.checked() for target in targets_of(fight) if target.unit.number(BURN_DUE)]
+    if not targets:
+        raise Refusal(f"No Burn is due on {listed(fight.targets)}.", "invalid")
+    fight.report.title = f"Burn on {listed(targets)}"
+    for target in _in_turn(fight, targets):
+        due = max(target.unit.number(BURN_DUE) or 0, 0)
+        put_out(target)
+        take_damage(fight, target, Blow(due, target.points))
+
+
+def critical(fight: Fight) -> None:
+    targets = [target.checked() for target in targets_of(fight)]
+    for target in targets:
+        if not target.is_mech and target.type != "pilot":
+            fight.forbid(f"Only a mech or a pilot has a critical table, and {target} is neither.")
+        if is_dead(target):
+            fight.forbid(past_help(target))
+    table = "Critical Damage" if any(target.is_machine for target in targets) else "Critical Injury"
+    fight.report.title = f"{table} for {listed(targets)}"
+    for target in _in_turn(fight, targets):
+        if (target.unit.number(target.health.path) or 0) < 0:
+            target.health.set(0)
+        (critical_damage if target.is_machine else critical_injury)(fight, target)
+
+
+def restore(fight: Fight) -> None:
+    options, targets = fight.options(RestoreOptions), targets_of(fight)
+    fight.report.title = f"The GM restores {listed(targets)}"
+    for target in _in_turn(fight, targets):
+        if options.pool == "uses" or options.part:
+            _restore_uses(fight, target, options)
+        else:
+            _restore_pool(fight, target, _pool(target, options.pool), options.amount)
+
+
+def _pool(target: Sheet, name: str | None) -> Pool:
+    pools = {pool.label.lower(): pool for pool in target.pools}
+    if name and name not in pools:
+        has = listed(pool.label for pool in pools.values())
+        raise Refusal(f"{target} has no {'Heat' if name == 'heat' else name.upper()}, only {has}.", "invalid")
+    return pools[name] if name else target.health
+
+
+def _restore_pool(fight: Fight, target: Sheet, pool: Pool, amount: int | None) -> None:
+    """Restoring Heat takes it away."""
+    cools = pool.label == "Heat"
+    if target.is_machine and is_dead(target):
+        fight.forbid(f"{target} is Destroyed. Use !condition to bring it back first.")
+    lacking = pool.value if cools else pool.room
+    amount = fight.steps.amount(RESTORED, min(lacking, MOST) if amount is None else amount)
+    move(fight, pool, pool.value + (-amount if cools else amount))
+    if pool.brink is None or not pool.value:
+        return
+    if target.condition:
+        fight.report.note(f"{target} is still {target.condition}, and cannot act until it is repaired.")
+    else:
+        mark_up(target)
+
+
+def _restore_uses(fight: Fight, target: Sheet, options: RestoreOptions) -> None:
+    named = find_job(target, options.part).part if options.part else None
+    parts = [part for part in target.parts if part.full_uses and (not options.part or part is named)]
+    if not parts:
+        raise Refusal(f"{named or target} has no Uses to restore.", "invalid")
+    for part in parts:
+        full = part.full_uses
+        part.set_uses(full if options.amount is None else min(part.uses + options.amount, full))
+        fight.report.note(part.name + target.unit.figure(f": {part.uses} of {full} Uses", " is restocked"))
+
+
+def set_condition(fight: Fight) -> None:
+    options, targets = fight.options(ConditionOptions), targets_of(fight)
+    condition = Condition[options.condition.upper()]
+    fight.report.title = f"The GM rules on {listed(targets)}"
+    prefer = Condition.INTACT if condition else Condition.DAMAGED
+    for target in _in_turn(fight, targets):
+        job = find_job(target.checked(), options.part, prefer)
+        fight.report.outcome(str(condition), job.name, "harm" if condition else "good")
+        _apply(fight, job, condition)
+
+
+def _apply(fight: Fight, job: Job, condition: Condition) -> None:
+    machine = job.machine
+    job.thing.set_condition(condition)
+    if job.part:
+        machine.unit.suffer(Harm.HURT if condition else Harm.NONE)
+    elif condition is Condition.DESTROYED:
+        wreck(fight, machine, condition)
+    elif condition:
+        mark_down(machine, Harm.DOWN)
+    else:
+        if machine.health.value == 0:
+            move(fight, machine.health, 1)
+        mark_up(machine)
+
+
+def vulnerable(fight: Fight) -> None:
+    off, targets = fight.options(VulnerableOptions).off, targets_of(fight)
+    fight.report.title = f"The GM rules on {listed(targets)}"
+    for target in _in_turn(fight, targets):
+        (target.unit.clear_status if off else target.unit.add_status)(VULNERABLE)
+    if off:
+        fight.report.outcome("No longer Vulnerable", tone="good")
+    else:
+        fight.report.outcome("Vulnerable", "Attacks deal double damage.", "harm")

@@ -1,0 +1,101 @@
+"""How a unit is doing, and what is wrong with its sheet."""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+
+from mechbridge.rules import Audience, listed
+
+from .crew import PILOT, is_empty, linked_pilot, pilot_of
+from .injury import INJURIES
+from .notation import is_blank
+from .settings import Fight
+from .sheet import Condition, Sheet, targets_of
+from .states import BURN_DUE, SHUTDOWN, UNCONSCIOUS, is_dead, is_vulnerable, show
+from .traits import TRAITS, is_understood
+from .weapons import weapons_of
+
+
+def status(fight: Fight) -> None:
+    sheets = targets_of(fight)
+    fight.report.title = f"Status of {listed(sheets)}"
+    for sheet in sheets:
+        with fight.report.section(str(sheet)) if len(sheets) > 1 else nullcontext():
+            _describe(fight, sheet)
+
+
+def _describe(fight: Fight, sheet: Sheet) -> None:
+    known = sheet.unit.figures_known_to < Audience.GM
+    for pool in sheet.pools if known else [sheet.health]:
+        if pool.readable:
+            show(fight, pool, pool.value)
+        elif known:
+            fight.report.note(sheet.fault_in(pool), "harm")
+    if states := list(_states(sheet)):
+        fight.report.note(f"{listed(states)}.", "harm")
+    if known:
+        _describe_parts(fight, sheet)
+    if known and sheet.is_mech:
+        _describe_pilot(fight, sheet)
+
+
+def _states(sheet: Sheet) -> Iterator[str]:
+    if sheet.condition or is_dead(sheet):
+        yield str(sheet.condition or "Dead")
+    yield from (state.name for state in (UNCONSCIOUS, SHUTDOWN) if sheet.unit.has_status(state))
+    if is_vulnerable(sheet):
+        yield "Vulnerable"
+    if due := sheet.unit.number(BURN_DUE):
+        yield f"Burning for {due} {sheet.points}"
+    yield from (f"{injury.name} × {count}" for injury in INJURIES if (count := injury.count(sheet)))
+
+
+def _describe_parts(fight: Fight, sheet: Sheet) -> None:
+    parts = sheet.of_type("system", "module", "equipment", "npc-ability")
+    for condition in Condition:
+        names = [
+            f"{part} ({part.uses}/{part.full_uses} Uses)" if part.full_uses and part.intact else part.name
+            for part in parts
+            if part.condition is condition
+        ]
+        if names:
+            fight.report.note(f"{condition}: {listed(names, most=40)}.", "harm" if condition else "plain")
+    if cargo := sheet.of_type("salvage"):
+        fight.report.note(f"Cargo: {listed(cargo)}.")
+
+
+def _describe_pilot(fight: Fight, mech: Sheet) -> None:
+    pilot = pilot_of(mech)
+    if pilot is None:
+        fight.report.note("No pilot is linked.")
+        return
+    with fight.report.section(f"{pilot}, {'on foot' if is_empty(mech) else 'aboard'}"):
+        _describe(fight, pilot)
+
+
+def checkup(fight: Fight) -> Iterator[str]:
+    sheet = Sheet(fight.unit, fight.settings)
+    yield from filter(None, map(sheet.fault_in, sheet.pools))
+    yield from _weapon_faults(sheet)
+    if sheet.type == "mech":
+        if sheet.chassis is None:
+            yield f"{sheet} has no chassis, so no Tech Level. Drag one onto its sheet."
+        yield from _pilot_faults(sheet)
+
+
+def _weapon_faults(sheet: Sheet) -> Iterator[str]:
+    for weapon in weapons_of(sheet):
+        if weapon.damage is None:
+            cure = "If it has a fixed damage, type that" if is_blank(weapon.text) else "Retype it"
+            yield f"{weapon.fault} The GM will be asked on each attack. {cure} in the form 3 SP or 2d6 HP."
+        for trait in weapon.traits.values():
+            if trait.key in TRAITS and not is_understood(trait):
+                yield f'The trait "{trait.text}" of {weapon} cannot be read. Retype it in the form Hot (2).'
+
+
+def _pilot_faults(mech: Sheet) -> Iterator[str]:
+    linked, pilot = linked_pilot(mech), pilot_of(mech)
+    if linked and (pilot is None or pilot.unit.uuid != linked.unit.uuid):
+        yield f"{linked} does not count as the pilot of {mech}. Each of its owners must own them too."
+    elif pilot is None:
+        cause = "'s pilot has been deleted" if mech.unit.get(PILOT) else " has no pilot"
+        yield f"{mech}{cause}, so crits will harm nobody. Select it, and type !pilot and a pilot's name."
