@@ -51,7 +51,7 @@ class Login:
         return response
 
     async def join(self, request: web.Request) -> web.Response:
-        if self.table.release.checks_origin and not _is_same_origin(request):
+        if self.table.release.checks_origin and not is_same_origin(request):
             return web.json_response({"error": "The request could not be processed."}, status=400)
         if not self.table.running:
             return _page(NO_WORLD_PAGE)
@@ -80,7 +80,7 @@ def _page(html: str) -> web.Response:
     return web.Response(text=html, content_type="text/html")
 
 
-def _is_same_origin(request: web.Request) -> bool:
+def is_same_origin(request: web.Request) -> bool:
     if site := request.headers.get("Sec-Fetch-Site"):
         return site == "same-origin"
     return request.headers.get("Origin") == f"{request.scheme}://{request.host}"

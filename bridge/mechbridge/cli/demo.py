@@ -1,0 +1,118 @@
+"""`mechbridge demo`: the practice table, with the real bridge joined to it over a real socket."""
+
+import asyncio
+import errno
+import threading
+import webbrowser
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import click
+
+from mechbridge.cli.running import until_stopped
+from mechbridge.cli.terminal import say
+from mechbridge.foundry import Address, Login
+from mechbridge.practice.demo import BRIDGE_NAME, VERSION, demo_world
+from mechbridge.practice.pages import add_page
+from mechbridge.practice.server import PracticeServer
+from mechbridge.referee import run_bridge
+from mechbridge.rules import Ruleset, Sample
+from mechbridge.rules.loading import load_rulesets
+from mechbridge.settings import Settings
+
+USUAL_PORT = 30300
+
+
+@click.command()
+@click.option(
+    "--port", type=click.IntRange(0, 65535), help=f"The port to use. By default {USUAL_PORT}, or a free one."
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def demo(port: int | None, no_browser: bool) -> None:
+    """Try it on a practice table, with no Foundry.
+
+    The table has a fight for each installed ruleset. It can be reached from this computer only, and
+    nothing that happens at it is kept.
+    """
+
+    async def play(stop: asyncio.Event) -> None:
+        table = Demo(*load_rulesets())
+        await table.open(port)
+        say(f"The practice table is at {table.server.url} (Ctrl-C closes it).", "cyan")
+        if not no_browser:
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[table.server.url], daemon=True).start()
+        await table.play(stop)
+
+    until_stopped(play)
+
+
+class Demo:
+    def __init__(
+        self,
+        rulesets: Mapping[str, Ruleset[Any]],
+        faults: list[str],
+        *,
+        version: str = VERSION,
+        say: Callable[[str], None] = say,
+    ) -> None:
+        self.rulesets, self.faults, self.say = dict(rulesets), list(faults), say
+        self.settings = Settings(rulesets, {"file": {"step_out_after": 0}})
+        samples = {each.title: sample for each in rulesets.values() if (sample := self._adopt(each))}
+        if not samples:
+            raise click.ClickException(" ".join(["No installed ruleset has a sample fight.", *self.faults]))
+        self.world = demo_world(samples)
+        self.server = PracticeServer(self.world, version=version)
+        self._fight_over = asyncio.Event()
+        add_page(self.server, self._fight_over.set)
+
+    def _adopt(self, ruleset: Ruleset[Any]) -> Sample | None:
+        """The ruleset's sample, with its settings put into force. A broken one stops no other."""
+        if ruleset.sample is None:
+            return None
+        try:
+            sample = ruleset.sample()
+            PracticeServer(demo_world({ruleset.title: sample}))
+            own = {f"{ruleset.id}.{key}": value for key, value in sample.settings.items()}
+            self.settings = self.settings.with_layer("file", self.settings.layers["file"] | own)
+        except Exception as error:
+            self.faults.append(f"The sample fight of {ruleset.id} was left out: {error!r}.")
+            return None
+        return sample
+
+    async def open(self, port: int | None) -> None:
+        try:
+            await self.server.start(USUAL_PORT if port is None else port)
+        except OSError as error:
+            if port is None:
+                return await self.open(0)
+            cause = "is in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({error.strerror})"
+            raise click.ClickException(f"Port {port} {cause}. Choose another, or leave out --port.") from None
+
+    async def play(self, stop: asyncio.Event) -> None:
+        """Until `stop`. A reset brings a fresh world and a fresh journal, so no old action outlives it."""
+        stopping = asyncio.create_task(stop.wait())
+        stopping.add_done_callback(lambda _: self._fight_over.set())
+        try:
+            while not stop.is_set():
+                self._fight_over.clear()
+                await self._referee()
+                if not stop.is_set():
+                    await self.server.launch_world(self.world)
+        finally:
+            stopping.cancel()
+            await self.server.stop()
+
+    async def _referee(self) -> None:
+        with TemporaryDirectory(prefix="mechbridge-demo-", ignore_cleanup_errors=True) as folder:
+            await run_bridge(
+                Login(Address.parse(self.server.url), BRIDGE_NAME, ""),
+                self.rulesets,
+                self.settings,
+                state_dir=Path(folder),
+                say=self.say,
+                stop=self._fight_over,
+                faults=self.faults,
+            )
