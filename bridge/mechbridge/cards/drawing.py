@@ -93,18 +93,19 @@ class _Look:
         return self._card
 
     def _environment(self) -> Environment:
-        kind = _Layered
+        kind: type = _Layered
         if self._sandboxed:
             from jinja2.sandbox import ImmutableSandboxedEnvironment
 
             kind = type("Sandbox", (_Layered, ImmutableSandboxedEnvironment), {})
-        return kind(
+        environment: Environment = kind(
             loader=_Loader(self._folders),
             autoescape=True,
             undefined=StrictUndefined,
             trim_blocks=True,
             auto_reload=False,
         )
+        return environment
 
     def draw(self, card: Card) -> str:
         template = self.load()

@@ -1,0 +1,127 @@
+"""The one queue. Listening never awaits, and one consumer does each job to its end, so hits add up."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+
+from ..foundry import ActorChanged, CombatChanged, Event, FoundryError, MessagePosted, ModuleMessage
+from ..rules import dig
+from . import house_rules
+from .acting import Actions
+from .amending import Amender
+from .backlog import offer_missed_commands, read_backlog
+from .command import command_text
+from .counter import Counter
+from .courier import Courier, NotYet
+from .desk import Desk
+from .judging import RulesetFailure
+from .noticing import Noticer, origin_of
+from .requests import CHANNEL
+from .ruling import Rulings
+from .storage import JournalError
+from .typed import Typed, speaker_of
+
+Job = Callable[[], Awaitable[None]]
+
+
+class Referee:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._jobs: deque[Job] = deque()
+        self._put_off: list[Job] = []
+        self._stirred = asyncio.Event()
+        self._leaving = False
+        self._courier = courier = Courier(desk, lambda number: self._enqueue(partial(self._land, number)))
+        amender = Amender(desk, courier)
+        self._actions = actions = Actions(desk, courier, amender)
+        self._counter = Counter(desk, courier, actions, Rulings(desk, courier, actions, amender))
+        self._noticer = Noticer(desk, courier, actions)
+
+    async def run(self, faults: Sequence[str]) -> None:
+        """Referee until told to `leave`. `faults` are for the GM to hear of."""
+        await self._catch_up(faults)
+        while not self._leaving:
+            if self._jobs:
+                await self._do(self._jobs.popleft())
+            else:
+                self._stirred.clear()
+                await self._stirred.wait()
+        for number in list(self._courier.rolling):
+            await self._courier.land(number)
+
+    def leave(self) -> None:
+        """Stop once the action in hand is finished."""
+        self._leaving = True
+        self._stirred.set()
+
+    async def _catch_up(self, faults: Sequence[str]) -> None:
+        desk = self._desk
+        house_rules.recall(desk)
+        backlog = read_backlog(desk, desk.link.take_history())
+        desk.journal.highest_number = max(desk.journal.highest_number, backlog.highest_number)
+        self._counter.answered_elsewhere = backlog.answered
+        desk.link.listen(self._hear)
+        await self._courier.recover(backlog.message_ids)
+        await self._do(partial(offer_missed_commands, desk, self._actions, backlog.commands))
+        if faults:
+            await desk.tell(None, "A ruleset was not loaded", *faults)
+        desk.say(
+            f"Ready, with {len(desk.waiting)} waiting: type !pending in Foundry."
+            if desk.waiting
+            else "Ready."
+        )
+
+    def _hear(self, event: Event) -> None:
+        match event:
+            case ModuleMessage(channel, {"kind": "request"} as payload, user) if channel == CHANNEL:
+                number = payload.get("number")
+                was_waiting = type(number) is int and number in self._desk.waiting
+                self._enqueue(partial(self._counter.from_socket, dict(payload), user, was_waiting))
+            case MessagePosted(message, user) if message.get("author") == user and not dig(
+                message, "flags.mechbridge"
+            ):
+                self._hear_message(event)
+            case ActorChanged():
+                self._courier.sender.overhear(event)
+                self._enqueue(partial(self._noticer.sheet_edited, event))
+            case CombatChanged():
+                self._enqueue(partial(self._noticer.combat_changed, event))
+
+    def _hear_message(self, event: MessagePosted) -> None:
+        message, user = event.message, event.user
+        text = command_text(message.get("content"))
+        if text is None:
+            self._enqueue(partial(self._noticer.message_posted, event))
+        elif event.created:
+            # Targets are read now: by the time the queue gets here, the user may have moved on.
+            typed = Typed(text, user, speaker_of(message), self._desk.world.activity(user))
+            self._enqueue(partial(self._counter.serve, origin_of(message, user), typed))
+
+    def _enqueue(self, job: Job) -> None:
+        self._jobs.append(job)
+        self._stirred.set()
+
+    async def _do(self, job: Job) -> None:
+        desk = self._desk
+        try:
+            try:
+                await job()
+            except NotYet:
+                self._put_off.append(job)
+            if desk.waiting:
+                await self._actions.release_queue()
+        except FoundryError:
+            raise
+        except Exception as error:
+            if self._courier.is_midway:
+                raise
+            if isinstance(error, JournalError):
+                await self._counter.warn_of(error)
+            else:
+                await desk.report_fault(*RulesetFailure.blame(error))
+
+    async def _land(self, number: int) -> None:
+        await self._courier.land(number)
+        self._jobs.extendleft(reversed(self._put_off))
+        self._put_off.clear()
