@@ -90,7 +90,7 @@ class Battle:
         roll = self.steps.roll(
             step, n, dice=dice, by=mecha.unit if grave else None, label=self.label(mecha, name)
         )
-        return Check(name, rating + roll, against)
+        return Check(step.label, rating + roll, against)
 
     def detailed(self) -> bool:
         if len(self.steps.taken) < MOST_DETAIL:

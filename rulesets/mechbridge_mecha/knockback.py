@@ -31,7 +31,7 @@ def knock_back(battle: Battle, mecha: Mecha, shooter: Unit, effect: int) -> None
         return
     rounded = math.floor if battle.settings.knockback_rounding == "down" else math.ceil
     hexes = rounded(-check.margin / POINTS_PER_HEX)
-    lines.check(battle.report, mecha, check, failed=_hexes(hexes) if hexes else "staggers")
+    lines.check(battle.report, mecha, check, failed=f"back {_hexes(hexes)}" if hexes else "staggers")
     _knock_down(battle, mecha, effect)
     if hexes:
         _move(battle, mecha, shooter, hexes)

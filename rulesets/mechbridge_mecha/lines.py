@@ -38,29 +38,29 @@ def check(
 def blow(report: Report, blow: Blow) -> None:
     """Where it landed, the Hit track, and each Crit check."""
     mecha = blow.mecha
-    _strike(report, blow)
+    if blow.effect is not None:
+        _strike(report, blow, blow.effect)
     if blow.hits:
         track(report, mecha, blow.before, blow.after)
     if len(blow.crits) <= MOST_CHECKS_SHOWN:
         for crit in blow.crits:
-            check(report, mecha, crit.check, "holds", _loss(crit, where=blow.location is None))
+            loss = _loss(crit, where=blow.location is None)
+            check(report, mecha, crit.check, "holds", loss, "harm" if crit.lost else "plain")
     else:
         _many_crits(report, mecha, blow.crits)
     if blow.broke_down:
         report.outcome(f"{mecha} {'goes' if mecha.human else 'breaks'} down", tone="grave")
 
 
-def _strike(report: Report, blow: Blow) -> None:
-    mecha = blow.mecha
+def _strike(report: Report, blow: Blow, effect: int) -> None:
+    mecha, part = blow.mecha, blow.location
     result = counted(blow.hits, mecha.hit_word) if blow.hits else f"No {mecha.hit_word}s"
-    location, arc = (blow.location.label, _FROM[blow.arc]) if blow.location else ("", "")
-    effect = "" if blow.effect is None else mecha.unit.figure(f"Effect {blow.effect}")
-    text = (f"{location}, {arc}: " if location else "") + result
-    text += "" if blow.effect is None else mecha.unit.figure(f" (Effect {blow.effect})")
-    data = {"result": result, "location": location, "part": blow.location and blow.location.value}
-    report.add(
-        Line("strike", text, "harm" if blow.hits else "plain", data={**data, "arc": arc, "effect": effect})
-    )
+    text = f"{result}{mecha.unit.figure(f' (Effect {effect})')}"
+    data = {"result": result, "effect": mecha.unit.figure(f"Effect {effect}"), "part": ""}
+    if part:
+        text = f"{part.label}, {_FROM[blow.arc]}: {text}"
+        data |= {"part": part.value, "location": part.label, "arc": _FROM[blow.arc]}
+    report.add(Line("strike", text, "harm" if blow.hits else "plain", data=data))
 
 
 def track(report: Report, mecha: Mecha, before: int, after: int) -> None:
@@ -80,16 +80,16 @@ def _condition(mecha: Mecha, hits: int) -> str:
 
 def _loss(crit: Crit, *, where: bool) -> str:
     if crit.lost is None:
-        return f"nothing to lose in the {crit.location.label}"
+        return "nothing to lose"
     place = f" ({crit.location.label})" if where else ""
     return f"{crit.lost.name}{place} {'loses a schtick' if crit.lost.working else 'fails'}"
 
 
 def _many_crits(report: Report, mecha: Mecha, crits: list[Crit]) -> None:
-    for crit in crits:
+    for n, crit in enumerate(crits, 1):
         score = mecha.unit.figure(f"{crit.check}, ")
         verdict = "holds" if crit.check.passed else _loss(crit, where=False)
-        report.working(f"{crit.check.label}, {crit.location.label}: {score}{verdict}")
+        report.working(f"Crit check {n}, {crit.location.label}: {score}{verdict}")
     failures = sum(not crit.check.passed for crit in crits)
     text = ". ".join([f"{len(crits)} Crit checks, {failures or 'none'} failed", *_losses(crits)])
     report.note(f"{text}.", "harm" if failures else "plain")

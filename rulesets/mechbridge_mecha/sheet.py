@@ -15,6 +15,8 @@ MOST = 999
 _STATE: dict[str, Any] = {"state": True}
 Rating = Annotated[int, Field(ge=-99, le=MOST)]
 Count = Annotated[int, Field(ge=0, le=MOST)]
+# Marks what play changes, so that importing a sheet again heals nobody.
+_STATE: dict[str, Any] = {"state": True}
 
 
 class Lenient(Strict):
@@ -88,7 +90,10 @@ class System(Lenient):
         0, title="Failed", description="How many of its schticks have failed.", json_schema_extra=_STATE
     )
     slots: Count | None = Field(
-        None, title="Slots", description="Its share of Crits. Leave blank for one a working schtick."
+        None,
+        title="Slots",
+        description="Its share of Crits. Leave blank for one a working schtick.",
+        json_schema_extra=_STATE,
     )
     weapon: Weapon | None = Field(None, title="Weapon", description="Only for a system that attacks.")
 
@@ -129,11 +134,18 @@ class Sheet(Lenient):
     hits: Count = Field(
         0, title="Hits", description="It breaks down when these reach Structure.", json_schema_extra=_STATE
     )
-    hot_powerplant: bool = Field(True, title="Hot powerplant", description="It may explode on breakdown.")
+    hot_powerplant: bool = Field(
+        True, title="Hot powerplant", description="It may explode on breakdown.", json_schema_extra=_STATE
+    )
     active_defense: bool = Field(
         False, title="Active Defense", description="+5 Defense until it next acts.", json_schema_extra=_STATE
     )
-    pilot: Pilot = Field(default_factory=Pilot, title="Pilot", description="A human's own skills go here.")
+    pilot: Pilot = Field(
+        default_factory=Pilot,
+        title="Pilot",
+        description="A human's own skills go here.",
+        json_schema_extra=_STATE,
+    )
     armor: Armor = Field(default_factory=Armor, title="Armor", description="Soaks Damage at each location.")
     systems: dict[Annotated[str, AfterValidator(_storable)], System] = Field(
         default_factory=dict,
@@ -141,7 +153,7 @@ class Sheet(Lenient):
         description="Weapons and all else that can fail.",
         max_length=100,
     )
-    spent: Spent = Field(
+    spent: Annotated[Spent, _STATE] = Field(
         default_factory=Spent,
         title="Pools",
         description="Points spent since the last refill.",

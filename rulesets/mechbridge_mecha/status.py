@@ -17,11 +17,10 @@ def status(fight: Fight[Settings]) -> None:
     report.title = f"Status of {listed(fight.targets)}"
     for mecha in Battle(fight).targets():
         lines.track(report, mecha, mecha.hits, mecha.hits)
-        for pool in filter(mecha.cap, Pool):
-            report.pool(mecha.unit, pool.label, mecha.left(pool), mecha.left(pool), mecha.cap(pool), words="")
         if mecha.defending:
             report.note("Active Defense is up.", "good")
         audience = mecha.unit.figures_known_to
+        _facts(report, audience, "Pools", _pools(mecha))
         _facts(report, audience, f"{mecha.sheet.scale.label} scale", _attributes(mecha))
         _facts(report, audience, "In a fight", _derived(mecha))
         _facts(report, audience, "On the human scale", _human_scale(mecha))
@@ -35,6 +34,10 @@ def _facts(report: Report, audience: Audience, title: str, facts: Facts) -> None
     if pairs:
         text = f"{title}: {', '.join(map(' '.join, pairs))}"
         report.add(Line("facts", text, audience=audience, data={"title": title, "facts": pairs}))
+
+
+def _pools(mecha: Mecha) -> Facts:
+    return {pool.label: f"{mecha.left(pool)}/{mecha.cap(pool)}" for pool in Pool if mecha.cap(pool)}
 
 
 def _attributes(mecha: Mecha) -> Facts:
