@@ -15,8 +15,6 @@ MOST = 999
 _STATE: dict[str, Any] = {"state": True}
 Rating = Annotated[int, Field(ge=-99, le=MOST)]
 Count = Annotated[int, Field(ge=0, le=MOST)]
-# Marks what play changes, so that importing a sheet again heals nobody.
-_STATE: dict[str, Any] = {"state": True}
 
 
 class Lenient(Strict):
@@ -90,10 +88,7 @@ class System(Lenient):
         0, title="Failed", description="How many of its schticks have failed.", json_schema_extra=_STATE
     )
     slots: Count | None = Field(
-        None,
-        title="Slots",
-        description="Its share of Crits. Leave blank for one a working schtick.",
-        json_schema_extra=_STATE,
+        None, title="Slots", description="Its share of Crits. Leave blank for one a working schtick."
     )
     weapon: Weapon | None = Field(None, title="Weapon", description="Only for a system that attacks.")
 
@@ -134,18 +129,11 @@ class Sheet(Lenient):
     hits: Count = Field(
         0, title="Hits", description="It breaks down when these reach Structure.", json_schema_extra=_STATE
     )
-    hot_powerplant: bool = Field(
-        True, title="Hot powerplant", description="It may explode on breakdown.", json_schema_extra=_STATE
-    )
+    hot_powerplant: bool = Field(True, title="Hot powerplant", description="It may explode on breakdown.")
     active_defense: bool = Field(
         False, title="Active Defense", description="+5 Defense until it next acts.", json_schema_extra=_STATE
     )
-    pilot: Pilot = Field(
-        default_factory=Pilot,
-        title="Pilot",
-        description="A human's own skills go here.",
-        json_schema_extra=_STATE,
-    )
+    pilot: Pilot = Field(default_factory=Pilot, title="Pilot", description="A human's own skills go here.")
     armor: Armor = Field(default_factory=Armor, title="Armor", description="Soaks Damage at each location.")
     systems: dict[Annotated[str, AfterValidator(_storable)], System] = Field(
         default_factory=dict,
@@ -153,7 +141,7 @@ class Sheet(Lenient):
         description="Weapons and all else that can fail.",
         max_length=100,
     )
-    spent: Annotated[Spent, _STATE] = Field(
+    spent: Spent = Field(
         default_factory=Spent,
         title="Pools",
         description="Points spent since the last refill.",
