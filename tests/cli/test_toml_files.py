@@ -68,6 +68,10 @@ def test_any_other_is_named_by_line_and_never_quoted(read, line, cure):
     assert "hunter2" not in str(raised.value)
 
 
+def test_the_fence_of_a_pasted_example_is_passed_over(read):
+    assert read("```toml\na = 1\n```\n") == {"a": 1}
+
+
 def test_the_txt_that_notepad_adds_is_pointed_out(tmp_path):
     (tmp_path / "a.toml.txt").touch()
     with pytest.raises(Trouble, match=r"Notepad saved it as a\.toml\.txt"):

@@ -8,6 +8,7 @@ import click
 from mechbridge.cli.options import config_option, configured, state_dir_option
 from mechbridge.cli.terminal import complain, say
 from mechbridge.cli.troubles import Trouble
+from mechbridge.referee import JournalError, journals, log_lines
 from mechbridge.rules import excerpt, fold, listed
 
 
@@ -29,8 +30,6 @@ def log(number: int | None, world: str | None, last: int | None, **options: Any)
 
     NUMBER picks one action, by the number on its card. This only reads, and works while the bridge runs.
     """
-    from mechbridge.referee import JournalError, journals, log_lines
-
     state_dir = configured(**options).state_dir
     path = _journal_of(world, journals(state_dir), state_dir)
     empty = True

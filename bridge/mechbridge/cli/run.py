@@ -4,10 +4,12 @@ from typing import Any
 
 import click
 
+from mechbridge.cards import TemplateFault
 from mechbridge.cli.options import configured, connection_options
 from mechbridge.cli.running import until_stopped
 from mechbridge.cli.terminal import say
 from mechbridge.cli.troubles import Trouble
+from mechbridge.referee import JournalError, run_bridge
 
 
 @click.command()
@@ -21,9 +23,6 @@ def run(**options: Any) -> None:
     The bridge waits for a server that is down, and reconnects by itself. Ctrl-C stops it once the action
     in hand is finished.
     """
-    from mechbridge.cards import TemplateFault
-    from mechbridge.referee import JournalError, run_bridge
-
     given = configured(**options)
     login = given.login()
     try:

@@ -31,7 +31,7 @@ _PIECE = re.compile(
         | [\u2018\u2019] (?P<single> [^\n]*? ) [\u2018\u2019'] ) (?= [^\S\n]* (?: [\]},.=\#] | $ ) )
     | (?<= = ) (?P<truth> [^\S\n]* (?i:true|false) \b )
     | (?P<minus> [\u2212\u2013] (?=\d) )
-    | (?P<space> [^\S\n] | [\ufeff\u200b] )
+    | (?P<space> [^\S\n] | [\ufeff\u200b] | ^```\w* )
     """,
     re.VERBOSE | re.MULTILINE,
 )

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from mechbridge import __version__
 from mechbridge.cards import Cards, TemplateFault
-from mechbridge.cli.actors import unit_of
 from mechbridge.cli.configuration import Configuration
 from mechbridge.cli.doctor.findings import Findings, progress
 from mechbridge.cli.module import MODULE_ID
@@ -14,7 +13,9 @@ from mechbridge.foundry import FoundryError, Link, Login, World, connect, join_d
 from mechbridge.foundry.attendance import standing_warnings
 from mechbridge.foundry.joining import OLDEST_GENERATION
 from mechbridge.foundry.users import GAMEMASTER, quoted_name, role
-from mechbridge.rules import Audience, listed
+from mechbridge.referee import checkup
+from mechbridge.referee.window import Window
+from mechbridge.rules import Audience, Board, listed
 from mechbridge.settings import Settings
 
 NEWEST_GENERATION = 14
@@ -92,7 +93,7 @@ def _check_version(version: str, found: Findings) -> bool:
 def check_world(world: World, given: Configuration, found: Findings) -> None:
     _check_role(world, found)
     _check_module(world, found)
-    _check_units(world, given, given.settings, found)
+    _check_units(world, given, found)
     _check_names(world, given.settings, found)
 
 
@@ -127,10 +128,8 @@ def _check_module(world: World, found: Findings) -> None:
         found.ok("Module", f"version {__version__}, enabled.")
 
 
-def _check_units(world: World, given: Configuration, settings: Settings, found: Findings) -> None:
-    from mechbridge.referee import checkup
-
-    result = checkup(world, given.rulesets, settings)
+def _check_units(world: World, given: Configuration, found: Findings) -> None:
+    result = checkup(world, given.rulesets, given.settings)
     if counts := [f"{count} of {title}" for title, count in result.units.items() if count]:
         found.ok("Units", f"{listed(counts)}.")
     else:
@@ -148,7 +147,8 @@ def _check_names(world: World, settings: Settings, found: Findings) -> None:
         found.note(
             "Names",
             f"table cards will not name the players' own {listed(nameless)}: set each token's Display "
-            'Name to "Hovered by Anyone" or "Always for Everyone", or set names = "players".',
+            'Name to "Hovered by Anyone" or "Always for Everyone", or set names = "players". '
+            "If you chose that inside Foundry, all is well.",
         )
     else:
         found.ok("Names", "table cards will name the players' own units.")
@@ -156,8 +156,6 @@ def _check_names(world: World, settings: Settings, found: Findings) -> None:
 
 def _nameless(world: World, settings: Settings) -> Iterator[str]:
     for scene in world.scenes:
-        for id, token in world.tokens(scene).items():
-            if uuid := world.actor_uuid(scene, id):
-                unit = unit_of(world, uuid, token, settings.own.names)
-                if unit.owners and not unit.hidden and unit.name_known_to != Audience.TABLE:
-                    yield unit.name
+        for unit in Board(Window(world, scene), names=settings.own.names).units():
+            if unit.owners and not unit.hidden and unit.name_known_to != Audience.TABLE:
+                yield unit.name

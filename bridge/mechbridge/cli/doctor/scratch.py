@@ -5,7 +5,7 @@ A document is noted before it is asked for, since one whose answer was lost may 
 
 from contextlib import suppress
 
-from mechbridge.cli.actors import commonest_types, new_id
+from mechbridge.cli.documents import commonest_types, new_id
 from mechbridge.foundry import Disconnected, Document, Link, Login, Write, WriteRefused, connect, replacing
 from mechbridge.foundry.errors import FoundryError
 

@@ -9,9 +9,9 @@ from collections.abc import Awaitable, Callable
 from html.parser import HTMLParser
 from typing import Literal
 
-from mechbridge.cli.actors import new_id
 from mechbridge.cli.doctor.findings import Findings, progress
 from mechbridge.cli.doctor.scratch import NAME, SCOPE, Scratch
+from mechbridge.cli.documents import new_id
 from mechbridge.cli.module import MODULE_ID
 from mechbridge.foundry import (
     Disconnected,
@@ -126,7 +126,6 @@ async def _reads_back(scratch: Scratch) -> str:
     _expect(
         dig(actor, "name") == NAME, "a new actor could not be read back, so a lost write would go unnoticed"
     )
-    _expect(await scratch.link.get("Actor", new_id()) is None, "an actor that does not exist was read back")
     return "a document can be read from the server."
 
 

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from mechbridge.cli.actors import commonest_types, new_id, unit_of
+from mechbridge.cli.documents import commonest_types, new_id
 from mechbridge.cli.importing.reading import NOTHING_CHANGED, Entry, name_key, schema_of
 from mechbridge.cli.schemas import Schema
 from mechbridge.cli.troubles import Trouble
 from mechbridge.foundry import Document, World
-from mechbridge.rules import Ruleset, dig, fold, listed
+from mechbridge.referee.sheets import sheet_path
+from mechbridge.referee.window import Window
+from mechbridge.rules import Board, Ruleset, dig, fold, listed
 
 _HOVERED_BY_ANYONE = 30
 #: For a world with no actor to go by: most systems have a type of this name.
@@ -43,7 +45,7 @@ class Plan:
 
 
 def sheet_of(actor: Document | None, ruleset: Ruleset[Any]) -> Any:
-    return dig(actor, f"flags.mechbridge.{ruleset.id}")
+    return dig(actor, sheet_path(ruleset))
 
 
 def plan_import(
@@ -93,8 +95,8 @@ def _actor_type(
 
 
 def _is_read(world: World, actor: Document, rulesets: Mapping[str, Ruleset[Any]]) -> bool:
-    unit = unit_of(world, f"Actor.{actor['_id']}")
-    return any(ruleset.reads(unit) for ruleset in rulesets.values() if not ruleset.sheet)
+    unit = Board(Window(world, None)).actor(actor["_id"])
+    return any(unit and ruleset.reads(unit) for ruleset in rulesets.values() if not ruleset.sheet)
 
 
 def _new_actor(name: str, type: str) -> Document:
@@ -134,7 +136,7 @@ class _State:
             is_state = within or child.is_state
             if isinstance(table.get(key), dict):
                 table[key] = self.carried(table[key], value, child, f"{place}.", within=is_state)
-            elif key in table or value is None:
+            elif table.get(key, "") != "" or value is None:
                 continue
             elif is_state:
                 table[key] = value

@@ -21,22 +21,25 @@ from mechbridge.foundry import (
     connect,
     replacing,
 )
+from mechbridge.foundry.world import by_id
+from mechbridge.referee import save_sheets
 from mechbridge.rules import Refusal, listed
 from mechbridge.settings import Settings
 
 
 async def carry_out(plan: Plan, link: Link, login: Login, settings: Settings) -> Plan:
     """Gives the plan as it was carried out."""
+    begun = Plan(plan.new_actors, [step for step in plan.steps if step.actor in plan.new_actors])
     try:
         await _create(plan, link)
         # A hit may have landed while the new actors were made.
-        plan = refreshed(plan, link.world)
+        begun = plan = refreshed(plan, link.world)
         await _save(plan, link, settings)
     except (FoundryError, Refusal, Trouble) as fault:
         causes = [f"Foundry refused a sheet ({fault})."] if isinstance(fault, WriteRefused) else fault.args
-        raise Trouble(*causes, await _take_back(plan, link, login)) from fault
+        raise Trouble(*causes, await _take_back(begun, link, login)) from fault
     except BaseException:
-        complain(await _take_back(plan, link, login))
+        complain(await _take_back(begun, link, login))
         raise
     return plan
 
@@ -55,8 +58,6 @@ async def _create(plan: Plan, link: Link) -> None:
 
 
 async def _save(plan: Plan, link: Link, settings: Settings) -> None:
-    from mechbridge.referee import save_sheets
-
     for ruleset in {step.entry.ruleset.id: step.entry.ruleset for step in plan.steps}.values():
         sheets = {
             f"Actor.{step.actor_id}": step.sheet for step in plan.steps if step.entry.ruleset is ruleset
@@ -84,26 +85,31 @@ async def _take_back(plan: Plan, link: Link, login: Login) -> str:
 
 async def _restore(plan: Plan, link: Link) -> str:
     for step in plan.steps:
-        if write := await _undoing(step, plan, link):
+        for write in await _undoing(step, plan, link):
             with suppress(WriteRefused):
                 await link.write(write)
     left = [step for step in plan.steps if await _undoing(step, plan, link)]
     return _not_taken_back(left) if left else NOTHING_CHANGED
 
 
-async def _undoing(step: Step, plan: Plan, link: Link) -> Write | None:
-    """The write that would put this actor back, if it needs one."""
+async def _undoing(step: Step, plan: Plan, link: Link) -> list[Write]:
+    """The writes that would put this actor back."""
     now = await link.get("Actor", step.actor_id)
-    if now is None:
-        return None
-    if any(actor["_id"] == step.actor_id for actor in plan.new_actors):
-        return Write("Actor", "delete", None, [step.actor_id])
-    if sheet_of(now, step.entry.ruleset) != step.sheet or step.sheet == step.before:
-        return None
-    # The ruleset's tidying went with the sheet, and may have moved a token bar under `system`.
+    if now and any(actor["_id"] == step.actor_id for actor in plan.new_actors):
+        return [Write("Actor", "delete", None, [step.actor_id])]
+    if now is None or sheet_of(now, step.entry.ruleset) == step.before:
+        return []
+    # The ruleset's tidying went with the sheet: a token bar under `system`, and status icons.
     held, wanted = ({key: actor.get(key) or {} for key in ("system", "flags")} for actor in (now, step.actor))
-    change = replacing(held, wanted, link.world.generation)
-    return Write("Actor", "update", None, [change | {"_id": step.actor_id}])
+    change = replacing(held, wanted, link.world.generation) | {"_id": step.actor_id}
+    icons, old_icons = by_id(now.get("effects")), by_id(step.actor.get("effects"))
+    parent = f"Actor.{step.actor_id}"
+    writes = [
+        Write("ActiveEffect", "delete", parent, [id for id in icons if id not in old_icons]),
+        Write("ActiveEffect", "create", parent, [icon for id, icon in old_icons.items() if id not in icons]),
+        Write("Actor", "update", None, [change]),
+    ]
+    return [write for write in writes if write.payload]
 
 
 def _not_taken_back(steps: list[Step]) -> str:

@@ -1,0 +1,157 @@
+from copy import deepcopy
+from pathlib import Path
+
+import pytest
+
+from mechbridge.practice.server import VERSIONS, Fault
+from tests.cli.commands import mechbridge
+from tests.support.people import Person, named
+from tests.support.worlds import actor, ident, world
+
+BATTERED = {
+    "hull": 9,
+    "top_speed": 4,
+    "holes": 3,
+    "spent": {"rum": 2, "shot": 1},
+    "guns": {"bertha": {"calibre": 3, "jammed": 1}, "chaser": {"calibre": 1, "jammed": 2}},
+}
+FLEET = '[tall-ships."black  PEARL"]\nhull = 12\n[tall-ships.Dinghy]\nhull = 1\n'
+
+pytestmark = pytest.mark.usefixtures("ships")
+
+
+def harbour(*more):
+    return world([actor("Black Pearl", "vessel", flags={"mechbridge": {"tall-ships": BATTERED}}), *more])
+
+
+def imported(text, server=None, *more):
+    Path("units.toml").write_text(text, encoding="utf-8")
+    where = [server.url, "--user", "bridge"] if server else ["--check"]
+    return mechbridge("import", "units.toml", *where, *more)
+
+
+def sheet(server, name):
+    return named(server.world["actors"], name)["flags"]["mechbridge"]["tall-ships"]
+
+
+def actors(server):
+    return deepcopy([{k: v for k, v in each.items() if k != "_stats"} for each in server.world["actors"]])
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_it_creates_the_missing_and_updates_the_rest(serve, version):
+    server = serve(harbour(actor("Ann"), actor("Bob")), version=version)
+    result = imported(FLEET, server)
+    assert result.exit_code == 0, result.output
+    dinghy = named(server.world["actors"], "Dinghy")
+    assert (dinghy["type"], sheet(server, "Dinghy")["hull"]) == ("vessel", 1)
+    assert (
+        dinghy["prototypeToken"].items() >= {"name": "Dinghy", "actorLink": True, "displayName": 30}.items()
+    )
+    pearl = sheet(server, "Black Pearl")
+    assert (pearl["hull"], pearl["top_speed"], pearl["guns"]) == (12, 0, {})
+
+
+def test_the_actor_type_can_be_given(serve):
+    server = serve(harbour(actor("Ann", "npc")))
+    imported(FLEET, server, "--actor-type", "NPC")
+    assert named(server.world["actors"], "Dinghy")["type"] == "npc"
+
+
+def test_it_heals_nothing_that_the_file_does_not_mention(serve):
+    server = serve(harbour())
+    result = imported('[tall-ships."Black Pearl"]\nhull = 9\nspent.rum = 0\nguns.Bertha.calibre = 5', server)
+    pearl = sheet(server, "Black Pearl")
+    assert (pearl["holes"], pearl["spent"]) == (3, {"rum": 0, "shot": 1})
+    assert pearl["guns"] == {"Bertha": {"calibre": 5, "side": "port", "jammed": 1}}
+    assert "Kept from play: holes = 3, spent.shot = 1 and guns.Bertha.jammed = 1." in result.stdout
+    assert "no longer has guns.chaser.jammed = 2" in result.stderr
+
+
+def test_a_hit_that_lands_during_the_import_is_kept(serve):
+    server = serve(harbour())
+
+    async def hit(request, sender):
+        if request["action"] == "create":
+            async with Person.seat(server, "gm") as gm:
+                await gm.edit("Black Pearl", {"flags": {"mechbridge": {"tall-ships": {"holes": 5}}}})
+
+    server.intercept = hit
+    imported(FLEET, server)
+    assert (sheet(server, "Black Pearl")["hull"], sheet(server, "Black Pearl")["holes"]) == (12, 5)
+
+
+def test_case_and_spacing_do_not_matter():
+    clean = imported(
+        '[tall-ships."Blue Knight"]\nhull = 2\ntop_speed = 3\nguns.a = {calibre = 1, side = "port"}'
+    )
+    loose = imported(
+        "[“Tall Ships”.“ Blue  Knight”]\nHULL='2'\nTop-Speed=3\nGuns.a = {Calibre = 1, side = 'Port '}"
+    )
+    assert (loose.exit_code, loose.stdout) == (0, clean.stdout)
+
+
+def test_every_mistake_is_reported_with_its_unit_and_field():
+    result = imported(
+        "[tall-ships.A]\nhul = 2\nguns.x = {calibre = 'big', side = 'prot'}\n"
+        "[tall-ships.B]\nhull = true\nHull = 1\nguns.'1.5'.calibre = 1\n"
+        "[tall-ships.C]\nhull = 1\nholes = 2\n[tall-ships.c]\nhull = 1\n"
+        "[tall-ship.D]\nhull = 1\n"
+    )
+    assert result.exit_code == 1
+    assert result.stderr.splitlines() == [
+        "A: hull is missing.",
+        'A: guns.x.calibre cannot be "big". It should be a valid integer.',
+        "A: guns.x.side cannot be \"prot\". Did you mean port? It should be 'port' or 'starboard'.",
+        "A: there is no hul. Did you mean hull?",
+        "B: hull cannot be true. It should be a number.",
+        "B: hull is given twice; keep one.",
+        'B: Foundry cannot store the key guns."1.5"; use letters and digits.',
+        "C: it has more holes than hull.",
+        "c: the file has this unit under two spellings; use one.",
+        '"tall-ship" is not under a heading such as [tall-ships."Blue Knight"]. Did you mean tall-ships?',
+        "Nothing was imported.",
+    ]
+
+
+@pytest.mark.parametrize("text", ["", "hull = 1", "[tall-ships]\nhull = 1", "[[tall-ships]]\nhull = 1"])
+def test_a_file_with_no_unit_is_shown_a_heading(text):
+    result = imported(text)
+    assert result.exit_code == 1
+    assert '[tall-ships."Blue Knight"]' in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "more", "said"),
+    [
+        (FLEET, [actor("BlackPearl")], "the world has 2 actors of this name"),
+        (FLEET.replace("12", "2"), [], "more holes than hull. That is with holes = 3"),
+    ],
+)
+def test_a_clash_with_the_world_changes_nothing(serve, text, more, said):
+    server = serve(harbour(*more))
+    before, result = actors(server), imported(text, server)
+    assert (result.exit_code, actors(server)) == (1, before)
+    assert said in result.stderr
+
+
+@pytest.mark.parametrize("fault", [Fault.REFUSE, Fault.FORGET, Fault.CUT_BEFORE, Fault.CUT_AFTER])
+@pytest.mark.parametrize("action", ["create", "update"])
+def test_whatever_goes_wrong_is_taken_back(serve, action, fault):
+    server, faults = serve(harbour(actor("Plain"))), [fault]
+    before = actors(server)
+    server.intercept = lambda request, sender: (
+        faults.pop() if faults and request["action"] == action else None
+    )
+    result = imported(f"{FLEET}[tall-ships.plain]\nhull = 2", server)
+    assert (result.exit_code, actors(server)) == (1, before)
+    assert result.stderr.endswith("Nothing was imported.\n")
+
+
+def test_what_cannot_be_taken_back_is_admitted(serve):
+    server = serve(harbour())
+    server.intercept = lambda request, sender: (
+        Fault.REFUSE if request["action"] in ("update", "delete") else None
+    )
+    assert "could not be taken back for certain: look at Dinghy," in imported(FLEET, server).stderr
+    assert server.actor(ident("Black Pearl"))["flags"]["mechbridge"]["tall-ships"] == BATTERED
