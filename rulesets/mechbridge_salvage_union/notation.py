@@ -77,6 +77,7 @@ def is_blank(text: str) -> bool:
 def read_damage(text: str) -> Damage | None:
     """`3 SP`, `Damage: 2d20`, `sp x` and the like; None for anything else."""
     tidy = _INLINE_ROLL.sub(r"\1", plain(text).lower())
+    tidy = re.sub(r"(?<=[0-9])\.0{1,2}(?![0-9])", "", tidy)
     found = _DAMAGE.fullmatch(tidy) if len(tidy) <= 60 else None
     if not found or (found["before"] and found["after"]):
         return None

@@ -1,6 +1,5 @@
 """Repairs in the field: a Damaged chassis, vehicle, System or Module becomes Intact."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 from mechbridge.rules import Refusal, Strict, find, fold, listed, matches
@@ -113,9 +112,12 @@ def repair(fight: Fight) -> None:
 def _job_meant(fight: Fight, text: str | None) -> Job:
     """In `!repair Rustbucket` the words name a token, where in `!repair Winch` they name a part."""
     target = Sheet(fight.targets[0], fight.settings)
-    if text and not matches(text, [job for job in jobs_on(target) if job.condition]):
-        with suppress(Refusal):
-            return find_job(Sheet(fight.board.find(text, [target.unit.id]), fight.settings), None)
+    if text and not matches(text, jobs_on(target)):
+        try:
+            target, text = Sheet(fight.board.find(text, [target.unit.id]), fight.settings), None
+        except Refusal as refusal:
+            if refusal.code != "unknown":
+                raise
     return find_job(target, text)
 
 
