@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
-from mechbridge.rules import Fight, Refusal
+from mechbridge.rules import Audience, Fight, Refusal
 
 from . import lines
 from .battle import Battle
@@ -17,8 +17,8 @@ from .settings import Settings
 from .sheet import Lenient
 from .steps import ARC, ATTACK, EFFECT, Check, action_dice
 from .weapons import (
-    INNATE,
     PHYSICAL,
+    Terms,
     attack_terms,
     choose_weapon,
     damage_terms,
@@ -47,8 +47,7 @@ def attack(fight: Fight[Settings]) -> None:
     attacker, target = battle.mecha(fight.unit), battle.mecha(fight.targets[0])
     weapon = choose_weapon(attacker, fight.request.weapon)
     kind = profile(weapon).kind
-    means = f"an {weapon.name.lower()}" if weapon in INNATE[:2] else weapon.name
-    fight.report.title = f"{attacker} attacks {target} with {'Presence' if weapon is INNATE[2] else means}"
+    fight.report.title = f"{attacker} attacks {target} with {weapon.name}"
     if reason := why_not(attacker, weapon):
         fight.forbid(reason)
     if attacker.unit is target.unit:
@@ -86,9 +85,10 @@ def _roll(battle: Battle, attacker: Mecha, target: Mecha, kind: Kind, options: A
     skill, defense = attack_terms(attacker, kind), defense_terms(target, kind)
     luck = ("dice", dice), ("modifier", options.modifier)
     check = Check(ATTACK.label, total(*skill, *luck), total(*defense))
-    made = attacker.unit.figure(added(*skill, *luck), added(("skill", total(*skill)), *luck))
+    made = added(*_itemised(attacker, "skill", skill), *luck)
     battle.report.working(f"Attack: {made} = {signed(check.total)}")
-    lines.working(battle.report, target, f"Defense: {added(*defense)} = {signed(check.against)}")
+    if _open(target):
+        battle.report.working(f"Defense: {added(*defense)} = {signed(check.against)}")
     detail = f"{check}{' with Active Defense' * target.defending}"
     if options.modifier:
         detail += f", modifier {options.modifier:+}".replace("-", "−")
@@ -103,9 +103,9 @@ def _strike(battle: Battle, attacker: Mecha, target: Mecha, weapon: Fitted, outc
     if not target.human:
         arc = Arc(battle.steps.choose(ARC, arc.value))
     scale = (profile(weapon).scale or attacker.sheet.scale).over(target.sheet.scale)
-    terms = ("Outcome", outcome), *damage_terms(attacker, weapon), ("scale", scale)
-    working = attacker.unit.figure(added(*terms), f"Damage {signed(total(*terms))}")
-    blow = deal_damage(battle, target, total(*terms), arc, working)
+    damage = _itemised(attacker, "Damage", damage_terms(attacker, weapon))
+    terms = ("Outcome", outcome), *damage, ("scale", scale)
+    blow = deal_damage(battle, target, total(*terms), arc, added(*terms))
     lines.blow(battle.report, blow)
     exploded = strain_powerplant(battle, blow)
     if battle.settings.knockback and blow.effect and not exploded:
@@ -115,6 +115,15 @@ def _strike(battle: Battle, attacker: Mecha, target: Mecha, weapon: Fitted, outc
 def _affect(battle: Battle, attacker: Mecha, weapon: Fitted, outcome: int) -> None:
     """The rules give electronic and Presence attacks no result but their Effect."""
     terms = ("Outcome", outcome), *damage_terms(attacker, weapon)
-    lines.working(battle.report, attacker, f"Effect: {added(*terms)}")
+    battle.report.working(f"Effect: {added(*terms)}")
     effect = battle.steps.amount(EFFECT, max(0, total(*terms)))
     battle.report.outcome(f"Effect {effect}", "No Hits. The GM says what it does.")
+
+
+def _open(mecha: Mecha) -> bool:
+    return mecha.unit.figures_known_to is Audience.TABLE
+
+
+def _itemised(mecha: Mecha, name: str, terms: Terms) -> Terms:
+    """An NPC's ratings are shown as one sum, which spares the GM a second card for every miss."""
+    return terms if _open(mecha) else ((name, total(*terms)),)

@@ -51,13 +51,11 @@ class Battle:
         return None
 
     @contextmanager
-    def about(self, mecha: Mecha) -> Iterator[None]:
+    def about(self, mecha: Mecha, *, headed: bool = False) -> Iterator[None]:
         """The steps inside are this unit's, and nobody but the GM hears of a hidden one."""
         unit = mecha.unit
-        with (
-            self.steps.at(unit),
-            self.report.section(str(unit), about=unit) if unit.hidden else nullcontext(),
-        ):
+        section = self.report.section(str(unit), about=unit) if headed or unit.hidden else nullcontext()
+        with self.steps.at(unit), section:
             yield
 
     @contextmanager

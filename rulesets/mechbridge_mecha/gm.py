@@ -52,8 +52,9 @@ def hits(fight: Fight[Settings]) -> None:
 
 
 def _strike_each(battle: Battle, deal: Callable[[Mecha, Arc], Blow]) -> None:
-    for mecha in battle.targets():
-        with battle.about(mecha):
+    targets = battle.targets()
+    for mecha in targets:
+        with battle.about(mecha, headed=len(targets) > 1):
             label = battle.label(mecha, ARC.label)
             arc = Arc.FRONT if mecha.human else Arc(battle.steps.choose(ARC, Arc.FRONT.value, label=label))
             blow = deal(mecha, arc)

@@ -138,14 +138,14 @@ _PLACES = {
     "Blue Knight": (2, 4, _NORTH_EAST),
     "Red Ogre": (6, 2, _SOUTH_WEST),
     "Old Smoky": (12, 6, _SOUTH_EAST),
-    "Wasp Suit": (12, 7, _NORTH_WEST),
+    "Wasp Suit": (13, 6, _NORTH_WEST),
     "Rifle Squad": (14, 3, _SOUTH_WEST),
 }
 _PLAYERS = "Blue Knight"
 
 _TIPS = [
     "As Blue Knight, fire on the Ogre: !attack Beam Cannon at Red Ogre",
-    "As the GM, land a heavy hit and watch it slam into the wall: "
+    "As the GM, select Blue Knight and knock the Ogre into the wall: "
     "!attack Beam Cannon at Red Ogre attack=8 knockback=-5",
     "Old Smoky is one Hit from breaking down, with its back turned: !attack Beam Cannon at Old Smoky",
     "Brace for the reply with !defend, and read your sheet with !status",

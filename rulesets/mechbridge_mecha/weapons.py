@@ -13,9 +13,9 @@ PHYSICAL = (Kind.RANGED, Kind.CLOSE)
 INNATE = [
     Fitted(key, System(name=name, weapon=Weapon(kind=kind)), 1)
     for key, name, kind in (
-        ("unarmed", "Unarmed attack", Kind.CLOSE),
-        ("electronic", "Electronic attack", Kind.ELECTRONIC),
-        ("presence", "Presence attack", Kind.PRESENCE),
+        ("unarmed", "Bare Hands", Kind.CLOSE),
+        ("electronic", "ECM", Kind.ELECTRONIC),
+        ("presence", "Presence", Kind.PRESENCE),
     )
 ]
 
@@ -34,10 +34,8 @@ def choose_weapon(mecha: Mecha, name: str | None) -> Fitted:
     """The sheet's own weapons come before the attacks that every unit has."""
     carried = weapons_of(mecha)
     if name:
-        groups = (carried, INNATE, mecha.systems())
-        return find(
-            name, next((group for group in groups if matches(name, group)), carried + INNATE), "weapon"
-        )
+        found = matches(name, carried) or matches(name, INNATE) or matches(name, mecha.systems())
+        return found[0] if len(found) == 1 else find(name, found or carried + INNATE, "weapon")
     usable = [fitted for fitted in carried if fitted.working] or carried or INNATE[:1]
     if len(usable) > 1:
         raise Refusal(f"Name the weapon: {listed([each.name for each in usable], 'or')}.", "ambiguous")

@@ -176,7 +176,7 @@ def test_a_mecha_does_not_attack_itself():
 
 def test_the_weapon_may_be_left_out_only_when_there_is_no_doubt():
     assert "with Cannon" in shoot(duel(blue=armed()), weapon=None).title
-    assert "with an unarmed attack" in shoot(duel(blue={"systems": {}}), weapon=None).title
+    assert "with Bare Hands" in shoot(duel(blue={"systems": {}}), weapon=None).title
     with pytest.raises(Refusal, match="Cannon or Axe"):
         shoot(duel(), weapon=None)
 
@@ -229,6 +229,14 @@ def test_the_table_learns_none_of_an_npcs_numbers():
         return text_of(shoot(top, {"knockback": -3, "knockdown": 9}), Audience.TABLE)
 
     assert seen(structure=10, armor=3) == seen(structure=11, armor=1)
+
+
+@pytest.mark.parametrize(
+    ("attacker", "target", "dice"), [("Blue", "Red", -9), ("Red", "Blue", -9), ("Red", "Blue", 11)]
+)
+def test_the_gm_needs_no_second_card_unless_an_npc_is_struck(attacker, target, dice):
+    result = duel().play("attack", attacker, [target], weapon="cannon", pins={"attack": dice})
+    assert text_of(result, Audience.TABLE) == text_of(result, Audience.GM)
 
 
 def test_a_fight_between_players_keeps_nothing_from_the_table():
