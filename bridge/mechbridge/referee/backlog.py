@@ -9,6 +9,7 @@ from .command import command_text
 from .desk import Desk
 from .judging import RulesetFailure
 from .noticing import origin_of
+from .posting import request_digest
 from .record import Origin
 from .requests import Act
 from .typed import Typed, speaker_of, understand
@@ -20,9 +21,10 @@ _HIGHEST_NUMBER = 10**12
 
 @dataclass(slots=True)
 class Backlog:
-    """`answered` has the status and number of the requests behind the latest cards, by digest."""
+    """`message_ids` are those of the cards, each with its flags. `answered` has the status and number of the
+    requests behind the latest cards, by digest."""
 
-    message_ids: set[str] = field(default_factory=set)
+    message_ids: dict[str, Document] = field(default_factory=dict)
     highest_number: int = 0
     answered: dict[str, tuple[str, int]] = field(default_factory=dict)
     commands: list[tuple[Origin, Typed]] = field(default_factory=list)
@@ -30,20 +32,23 @@ class Backlog:
 
 def read_backlog(desk: Desk, messages: list[Document]) -> Backlog:
     """Only a GM's message counts as a card, so that a player cannot forge one."""
-    backlog = Backlog({message["_id"] for message in messages})
-    cards = []
+    backlog = Backlog()
     for message in sorted(messages, key=_timestamp):
         author, flags = message.get("author"), dig(message, "flags.mechbridge")
         if not isinstance(author, str) or author not in desk.world.users:
             continue
         if isinstance(flags, dict) and desk.is_gm(author):
             number = flags.get("number")
-            cards += [flags] if type(number) is int and 0 < number < _HIGHEST_NUMBER else []
+            if type(number) is int and 0 < number < _HIGHEST_NUMBER:
+                backlog.message_ids[message["_id"]] = flags
         elif text := command_text(message.get("content")):
             backlog.commands.append(
                 (origin_of(message, author), Typed(text, author, speaker_of(message), Activity()))
             )
-    cards.sort(key=lambda flags: flags["number"])
+    cards = sorted(backlog.message_ids.values(), key=lambda flags: flags["number"])
+    # A command that has a card was heard, if not by this bridge then by one that stood in for it.
+    carded = {str(each.get("request")) for each in cards}
+    backlog.commands = [each for each in backlog.commands if request_digest(each[0]) not in carded]
     backlog.highest_number = cards[-1]["number"] if cards else 0
     backlog.answered = {
         str(each.get("request")): (str(each.get("status")), each["number"])

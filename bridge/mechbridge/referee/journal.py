@@ -6,7 +6,7 @@ An action, the request that caused it and its writes are committed together, bef
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ class Delivery:
     """Writes that are owed to the world, for the action `number` or as tidying.
 
     If Foundry refuses them, the action goes back to its `previous` state. A `failure` marks such a retreat.
+    `warnings` are owed to the GM, each a title and its lines. Once `acknowledged`, only the cards are left.
     """
 
     parcels: list[Parcel]
@@ -32,6 +33,8 @@ class Delivery:
     previous: Record | None = None
     asker: Origin | None = None
     failure: str = ""
+    warnings: list[list[str]] = field(default_factory=list)
+    acknowledged: bool = False
     id: int = 0
 
 
@@ -64,15 +67,16 @@ class Journal:
             if delivery.asker:
                 refusal = Refusal(delivery.failure, "failed") if delivery.failure else None
                 self._note_answer(delivery.asker, delivery.number, refusal)
-            stored = (
-                replace(delivery, previous=self._slim(delivery.previous)) if delivery.previous else delivery
-            )
-            database.execute("INSERT INTO outbox VALUES (?, ?)", (delivery.id, pack(stored)))
+            self._owe(delivery)
             if replacing:
                 database.execute("DELETE FROM outbox WHERE id = ?", (replacing,))
         if record:
             self.highest_number = max(self.highest_number, record.number)
             self.sequence = max(self.sequence, record.sequence)
+
+    def revise(self, delivery: Delivery) -> None:
+        with self._transaction():
+            self._owe(delivery)
 
     def delivered(self, delivery: Delivery) -> None:
         """If this cannot be noted now, the next commit notes it first, or fails too."""
@@ -96,7 +100,8 @@ class Journal:
         """The action that a request led to, and its refusal. None if it is new."""
         query = "SELECT number, refusal FROM requests WHERE sender = ? AND id = ?"
         for number, refusal in self._rows(query, *_key(origin)):
-            return number, Refusal(*unpack(refusal)) if refusal else None
+            with explained(self.path):
+                return number, Refusal(*unpack(refusal)) if refusal else None
         return None
 
     def record(self, number: int) -> Record | None:
@@ -122,7 +127,8 @@ class Journal:
 
     def note(self, key: str, default: Any = None) -> Any:
         rows = self._rows("SELECT value FROM notes WHERE key = ?", key)
-        return unpack(rows[0][0]) if rows else default
+        with explained(self.path):
+            return unpack(rows[0][0]) if rows else default
 
     def keep_note(self, key: str, value: Any) -> None:
         with self._transaction() as database:
@@ -153,6 +159,10 @@ class Journal:
         row = (record.number, record.sequence, record.status, record.waits, record.moment, gauges)
         packed = pack(self._slim(record))
         self._database.execute("REPLACE INTO actions VALUES (?, ?, ?, ?, ?, ?, ?)", (*row, packed))
+
+    def _owe(self, delivery: Delivery) -> None:
+        stored = replace(delivery, previous=self._slim(delivery.previous)) if delivery.previous else delivery
+        self._database.execute("REPLACE INTO outbox VALUES (?, ?)", (delivery.id, pack(stored)))
 
     def _slim(self, record: Record) -> Record:
         slim, parts = inputs.split(record.inputs)

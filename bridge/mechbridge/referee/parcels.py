@@ -2,6 +2,7 @@
 
 Foundry has no compare-and-set, so an update carries its parcel's mark in `flags.mechbridge.write`, and a new
 document has an id that was chosen beforehand. Whether a parcel landed can then be read from the world.
+A mark opens with a stamp of the request behind it, which a bridge with another journal can recognise.
 """
 
 import secrets
@@ -16,6 +17,7 @@ from ..rules.documents import with_value
 from .cells import GONE, holder, present
 
 _MARK = "flags.mechbridge.write"
+_STAMP_LENGTH = 8
 _ALWAYS_SHOWN = 2  # From v14, an effect's icon is otherwise shown only while it has a duration.
 
 
@@ -35,12 +37,20 @@ class Parcel:
     def actor(self) -> str:
         return self.changes[0].cell.actor
 
+    @property
+    def is_marked(self) -> bool:
+        """Whether the world will show that it landed, whatever is done to the value afterwards."""
+        return self.changes[0].cell.kind not in ("item", "status")
+
+    def is_on(self, document: Document | None) -> bool:
+        return bool(dig(document, _MARK) == self.mark)
+
     def landed(self, world: World) -> bool:
         change = self.changes[0]
-        if change.cell.kind in ("item", "status"):
+        if not self.is_marked:
             now = present(world, change)
             return now is not GONE and change.same(now, change.after)
-        return bool(dig(holder(world, change.cell), _MARK) == self.mark)
+        return self.is_on(holder(world, change.cell))
 
     def write(self, world: World) -> Write:
         change = self.changes[0]
@@ -87,7 +97,12 @@ def _without_stats(document: Document) -> Document:
     return {key: value for key, value in document.items() if key != "_stats"}
 
 
-def parcels_of(changes: Iterable[Change]) -> list[Parcel]:
+def bears_stamp(actor: Document | None, stamp: str) -> bool:
+    documents = [actor, *(actor.get("items") or ())] if actor else []
+    return any(str(dig(each, _MARK)).startswith(stamp[:_STAMP_LENGTH]) for each in documents)
+
+
+def parcels_of(changes: Iterable[Change], stamp: str = "") -> list[Parcel]:
     by_document: dict[Any, list[Change]] = {}
     for change in changes:
         if change.moves:
@@ -99,7 +114,8 @@ def parcels_of(changes: Iterable[Change]) -> list[Parcel]:
     ordered = sorted(
         by_document.values(), key=lambda each: each[0].cell.kind != "field" or bool(each[0].cell.item)
     )
-    return [Parcel(each, new_id()) for each in ordered]
+    opening = stamp[:_STAMP_LENGTH]
+    return [Parcel(each, opening + new_id()[len(opening) :]) for each in ordered]
 
 
 def batched(world: World, parcels: Iterable[Parcel]) -> list[tuple[Write, list[Parcel]]]:

@@ -1,10 +1,12 @@
 """Puts an action's cards in the chat log, or edits them in place."""
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Awaitable, Collection
+from typing import Any
 
 from ..cards import foundry_rolls
 from ..foundry import Document, Write, WriteRefused
+from ..rules import excerpt
 from .desk import Desk
 from .layout import dice_on_table, gm_card, table_card
 from .record import Origin, Readers, Record
@@ -79,29 +81,33 @@ def _message(desk: Desk, record: Record, readers: Readers) -> Document:
     )
 
 
-async def post(desk: Desk, writes: dict[Readers, Write]) -> dict[Readers, WriteRefused]:
-    """Send them together, and return Foundry's refusals. A card that was deleted is posted anew."""
+async def post(desk: Desk, writes: dict[Readers, Write]) -> dict[Readers, str]:
+    """Send them together, and return what Foundry said of each one that it refused."""
     sent = {readers: desk.link.write(write) for readers, write in writes.items()}
     refusals = {}
     for readers, ack in sent.items():
-        write = writes[readers]
         try:
-            try:
-                # Some builds answer an update of a missing document with nothing, and not with an error.
-                missing = not await ack and write.action == "update" and await _is_missing(desk, write)
-            except WriteRefused:
-                if write.action == "create" or not await _is_missing(desk, write):
-                    raise
-                missing = True
-            if missing:
-                await desk.link.write(Write("ChatMessage", "create", None, write.payload))
+            await _see_through(desk, writes[readers], ack)
         except WriteRefused as refusal:
-            refusals[readers] = refusal
+            refusals[readers] = f"Foundry refused the card ({excerpt(str(refusal), 200)})"
     return refusals
 
 
-async def _is_missing(desk: Desk, write: Write) -> bool:
+async def _see_through(desk: Desk, write: Write, ack: Awaitable[list[Any]]) -> None:
+    """A card that was deleted is posted anew, and one that an earlier link did post is edited."""
+    creating = write.action == "create"
     try:
-        return await desk.link.get("ChatMessage", write.payload[0]["_id"]) is None
+        # Some builds answer an update of a missing document with nothing, and not with an error.
+        if await ack or creating or await _exists(desk, write):
+            return
     except WriteRefused:
-        return True
+        if await _exists(desk, write) != creating:
+            raise
+    await desk.link.write(Write("ChatMessage", "update" if creating else "create", None, write.payload))
+
+
+async def _exists(desk: Desk, write: Write) -> bool:
+    try:
+        return await desk.link.get("ChatMessage", write.payload[0]["_id"]) is not None
+    except WriteRefused:
+        return False

@@ -1,7 +1,7 @@
 """Sends parcels, all at once, and finds out which of them were really saved."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -57,7 +57,9 @@ class Sender:
                 if not await sent.ack or sent.onto_null_delta or sent.shape not in self._proven:
                     doubtful.append(sent)
             except WriteRefused as refusal:
-                self._lose(sent.parcels, f"Foundry refused a write ({excerpt(str(refusal), 200)})")
+                # It may be there already: from an earlier link, whose write the server was slow to get to.
+                if lost := [parcel for parcel in sent.parcels if not parcel.landed(self._link.world)]:
+                    self._lose(lost, f"Foundry refused a write ({excerpt(str(refusal), 200)})")
         if doubtful:
             await self._read_back(doubtful)
         self._in_flight = []
@@ -67,17 +69,26 @@ class Sender:
         world = self._link.world
         believed = [(sent, [parcel for parcel in sent.parcels if parcel.landed(world)]) for sent in doubtful]
         homes = {_home(sent.write, parcel) for sent in doubtful for parcel in sent.parcels}
-        for outcome in await asyncio.gather(*map(self._link.reload, homes), return_exceptions=True):
-            # A server that will not read back leaves us with its acknowledgement.
-            if isinstance(outcome, BaseException) and not isinstance(outcome, WriteRefused):
-                raise outcome
+        checks = dict(zip(homes, await asyncio.gather(*map(self._read, homes)), strict=True))
         for sent, parcels in believed:
-            if lost := [parcel for parcel in parcels if not parcel.landed(world)]:
+            if lost := [parcel for parcel in parcels if not checks[_home(sent.write, parcel)](parcel)]:
                 self._lose(
                     lost, f"Foundry acknowledged a write ({lost[0].changes[0].label}) but did not save it"
                 )
             else:
                 self._proven.add(sent.shape)
+
+    async def _read(self, home: str) -> Callable[[Parcel], bool]:
+        """Read a document from the server, and return the test of whether a parcel is in it."""
+        type, id = home.split(".")
+        try:
+            if type == "Combat":
+                combat = await self._link.get(type, id)
+                return lambda parcel: not combat or any(map(parcel.is_on, combat.get("combatants") or ()))
+            await self._link.reload(home)
+        except WriteRefused:
+            return lambda parcel: True  # A server that will not read back leaves us with its acknowledgement.
+        return lambda parcel: parcel.landed(self._link.world)
 
     def _lose(self, parcels: list[Parcel], fault: str) -> None:
         self._receipt.lost += parcels

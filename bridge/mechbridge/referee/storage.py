@@ -3,8 +3,9 @@
 import json
 import re
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -17,6 +18,7 @@ from pydantic import TypeAdapter
 T = TypeVar("T")
 
 SUFFIX = ".sqlite"
+_SMALLEST_PAGE = 512
 # MIGRATIONS[n] takes a journal from version n to n + 1. Add to the end; never change one that has shipped.
 MIGRATIONS = [
     """
@@ -77,7 +79,14 @@ def _damaged(path: Path, cause: object) -> JournalError:
     )
 
 
+def _require_header(path: Path) -> None:
+    """SQLite would take an emptied file for a new database, and throw away the log that goes with it."""
+    if path.stat().st_size < _SMALLEST_PAGE:
+        raise _damaged(path, "it has been cut short")
+
+
 def open_for_reading(path: Path) -> sqlite3.Connection:
+    _require_header(path)
     database = sqlite3.connect(f"file:{quote(path.resolve().as_posix(), safe='/:')}?mode=ro", uri=True)
     try:
         _version(database, path)
@@ -88,6 +97,9 @@ def open_for_reading(path: Path) -> sqlite3.Connection:
 
 
 def open_for_writing(path: Path) -> sqlite3.Connection:
+    if not path.exists():
+        _create(path)
+    _require_header(path)
     database = sqlite3.connect(path)
     try:
         version = _version(database, path)
@@ -95,12 +107,29 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
             raise _damaged(path, verdict.splitlines()[-1])
         # A commit then survives the death of the process without waiting for the disk.
         database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-        for reached, script in enumerate(MIGRATIONS[version:], version + 1):
-            database.executescript(f"BEGIN; {script}; PRAGMA user_version = {reached}; COMMIT")
+        _migrate(database, version)
     except BaseException:
         database.close()
         raise
     return database
+
+
+def _create(path: Path) -> None:
+    """Under another name first, so that a journal is never there but unfinished."""
+    draft = path.with_suffix(".new")
+    draft.unlink(missing_ok=True)
+    with closing(sqlite3.connect(draft)) as database:
+        database.execute("PRAGMA journal_mode = MEMORY")
+        _migrate(database, 0)
+    # A log that a journal left behind when it was moved aside must not be replayed into the new one.
+    if (log := Path(f"{path}-wal")).exists():
+        log.replace(f"{log}.{time.strftime('%Y%m%d-%H%M%S')}")
+    draft.replace(path)
+
+
+def _migrate(database: sqlite3.Connection, version: int) -> None:
+    for reached, script in enumerate(MIGRATIONS[version:], version + 1):
+        database.executescript(f"BEGIN; {script}; PRAGMA user_version = {reached}; COMMIT")
 
 
 def _version(database: sqlite3.Connection, path: Path) -> int:
