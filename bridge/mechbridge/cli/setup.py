@@ -42,8 +42,9 @@ def setup(config: Path | None, **options: Any) -> None:
     answers = {setting.key: _ask(setting, given) for setting in given.settings if setting.question}
     keep = not login.password or click.confirm("Save the password, so that you are not asked again?", True)
     flags = {
-        key: str(Path(value).absolute()) if key in PATHS and value else value
-        for key, value in given.settings.layers["flag"].items()
+        each.key: str(Path(each.value).absolute()) if each.key in PATHS and each.value else each.value
+        for each in given.settings
+        if each.source == "flag"
     }
     account = {"url": url, "user": login.user, PASSWORD: login.password if keep else None}
     save_config(given.file, flags | account | answers)
