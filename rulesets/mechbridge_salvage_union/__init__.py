@@ -1,5 +1,7 @@
 """Salvage Union, on the Foundry system `salvage-union`. See NOTICE for the game's licence."""
 
+from pathlib import Path
+
 from mechbridge.rules import Ruleset
 
 from .actions import ACTIONS
@@ -24,4 +26,5 @@ RULESET = Ruleset(
     menu=menu,
     checkup=checkup,
     sample=sample,
+    templates=Path(__file__).parent / "templates",
 )

@@ -64,7 +64,7 @@ def attack(fight: Fight) -> None:
     charges = len(targets) if weapon.volley or fight.settings.costs_per_shot else 1
     _check(fight, attacker, weapon, options.x or 1, charges)
     if is_automated(fight):
-        settle_repeat(fight, weapon)
+        settle_repeat(fight, attacker, weapon)
         charges = 0
     attack = Attack(fight, attacker, weapon, options.x or _ask_x(fight, attacker, weapon))
     if victims:

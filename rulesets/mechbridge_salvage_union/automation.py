@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from mechbridge.rules import Advice, Document, Earlier, Proposal, Request, dig, whole_number
 
 from .settings import Fight
+from .sheet import Sheet
 from .steps import ATTACK, PUSH, REPEAT
 from .weapons import Weapon
 
@@ -73,7 +74,7 @@ def is_automated(fight: Fight) -> bool:
     return _ROLL in fight.request.context
 
 
-def settle_repeat(fight: Fight, weapon: Weapon) -> None:
+def settle_repeat(fight: Fight, attacker: Sheet, weapon: Weapon) -> None:
     """That module has no Push button: its users click again, which looks just like another attack."""
     fight.report.note("Rolled with Combat Automation, which charges Heat and Uses itself.")
     same = [each for each in fight.board.earlier() if _is_same_attack(fight, each, weapon)]
@@ -84,9 +85,8 @@ def settle_repeat(fight: Fight, weapon: Weapon) -> None:
         f"Push or new attack? {weapon} has already fired at this target this turn. "
         "If this is not a new attack, give back by hand any Heat and Uses that the second click charged."
     )
-    player = fight.unit if fight.unit.owners else None
     options = {"push": name, "new": "New attack"}
-    if fight.steps.choose(REPEAT, None, options=options, by=player, offer=True) == "push":
+    if fight.steps.choose(REPEAT, None, options=options, by=attacker.player, offer=True) == "push":
         fight.redirect(same[-1].number, pins)
 
 

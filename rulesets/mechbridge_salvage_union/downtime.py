@@ -110,12 +110,12 @@ def _in_med_bay(fight: Fight, person: Sheet, bay: int | None) -> None:
     for injury in INJURIES:
         count = injury.count(person)
         if count and bay < injury.tech_level:
-            fight.report.note(f"{injury.name} × {count} needs a Tech {injury.tech_level} Med Bay.", "harm")
+            fight.report.note(f"{injury.times(count)} needs a Tech {injury.tech_level} Med Bay.", "harm")
         elif count:
             person.unit.set_gauge(injury.flag, 0, injury.name)
             maximum = person.health.maximum + count * injury.loss
             person.unit.set_gauge(person.paths.hp_max, maximum, "maximum HP", brink=0)
-            fight.report.note(f"Healed: {injury.name} × {count}.", "good")
+            fight.report.note(f"Healed: {injury.times(count)}.", "good")
     move(fight, person.health, max(person.health.maximum, person.health.value))
     mark_up(person)
 

@@ -22,6 +22,9 @@ class Injury:
     def count(self, sheet: Sheet) -> int:
         return max(sheet.unit.number(self.flag) or 0, 0)
 
+    def times(self, count: int) -> str:
+        return self.name if count == 1 else f"{self.name} × {count}"
+
 
 MINOR = Injury("Minor Injury", f"{FLAGS}.minor_injuries", loss=1, tech_level=3)
 MAJOR = Injury("Major Injury", f"{FLAGS}.major_injuries", loss=2, tech_level=5)

@@ -171,8 +171,8 @@ class Sheet:
 
     @cached_property
     def player(self) -> Unit | None:
-        """The unit, if a player makes its choices."""
-        return self.unit if self.unit.owners else None
+        """The unit, if a player makes its choices. A hidden one is in the GM's hands, whoever owns it."""
+        return self.unit if self.unit.owners and not self.unit.hidden else None
 
     @cached_property
     def parts(self) -> list[Part]:

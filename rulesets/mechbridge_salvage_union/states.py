@@ -108,4 +108,5 @@ def move(fight: Fight, pool: Pool, value: int) -> None:
 
 def show(fight: Fight, pool: Pool, before: int) -> None:
     words = None if pool.brink is not None else ""
-    fight.report.pool(pool.unit, pool.label, before, pool.value, pool.maximum, words=words)
+    kind = "heat" if pool.label == "Heat" else "pool"
+    fight.report.pool(pool.unit, pool.label, before, pool.value, pool.maximum, words=words, kind=kind)

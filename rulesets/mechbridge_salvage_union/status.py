@@ -31,7 +31,7 @@ def _describe(fight: Fight, sheet: Sheet) -> None:
         elif known:
             fight.report.note(sheet.fault_in(pool), "harm")
     if states := list(_states(sheet)):
-        fight.report.note(f"{listed(states)}.", "harm")
+        fight.report.note(" · ".join(states), "harm")
     if known:
         _describe_parts(fight, sheet)
     if known and sheet.is_mech:
@@ -40,13 +40,13 @@ def _describe(fight: Fight, sheet: Sheet) -> None:
 
 def _states(sheet: Sheet) -> Iterator[str]:
     if sheet.condition or is_dead(sheet):
-        yield str(sheet.condition or "Dead")
+        yield f"Chassis {sheet.condition}" if sheet.condition else "Dead"
     yield from (state.name for state in (UNCONSCIOUS, SHUTDOWN) if sheet.unit.has_status(state))
     if is_vulnerable(sheet):
         yield "Vulnerable"
     if due := sheet.unit.number(BURN_DUE):
         yield f"Burning for {due} {sheet.points}"
-    yield from (f"{injury.name} × {count}" for injury in INJURIES if (count := injury.count(sheet)))
+    yield from (injury.times(count) for injury in INJURIES if (count := injury.count(sheet)))
 
 
 def _describe_parts(fight: Fight, sheet: Sheet) -> None:

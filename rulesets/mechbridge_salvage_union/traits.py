@@ -73,7 +73,16 @@ def _poison(wound: Wound) -> None:
 _TAGS = (
     *("ballistic", "energy", "missile", "melee", "guided", "targeter", "wield", "heavy", "silent"),
     *("dependable", "rigging", "salvaging", "load", "shield", "armour", "escape", "scanner", "hacking"),
-    *("blackmarket", "recommendedsystem", "passive", "range", "nsalvage", "pilotequipment"),
+    *(
+        "blackmarket",
+        "recommendedsystem",
+        "passive",
+        "range",
+        "nsalvage",
+        "pilotequipment",
+        "bioequipment",
+        "deployable",
+    ),
 )
 TRAITS = {
     **dict.fromkeys((*_TAGS, "heatspike", "antishielding", "deadly"), Rule()),

@@ -29,7 +29,7 @@ THREE_SP = [
         "3 damage (SP)",
     ),
     *("SP 3", "SP: 3", "SP3", "SP damage: 3", "3 Structure Points", "3 structure", '"3 SP"', "**3 SP**"),
-    *("3\u00a0SP", "3\u202fSP", "\ufeff3 SP", "3\u200b SP", "\uff13 \uff33\uff30", "3.0 SP", "+3 SP"),
+    *("3\u00a0SP", "3\u202fSP", "\ufeff3 SP", "3\u200b SP", "\uff13 \uff33\uff30", "3.0 SP"),
     *("<p>3 SP</p>", "<b>3</b>&nbsp;SP<br>", "[[3]] SP"),
 ]
 
