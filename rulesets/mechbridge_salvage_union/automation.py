@@ -18,6 +18,7 @@ from .weapons import Weapon
 MODULE = "salvage-union-combat-automation"
 _BUTTONS = ".su-combatautomation-damagebutton, .su-combatautomation-customdamagebutton"
 _ITEM_ID = re.compile(r"""data-item-id=["']([A-Za-z0-9]+)["']""")
+_TOKEN_ID = re.compile(r"\.Token\.([A-Za-z0-9]+)")
 _ROLL = "automation_roll"
 _DOUBLE_DAMAGE = Advice(
     "salvage-union.deal-damage",
@@ -33,7 +34,9 @@ def proposals_for(message: Document, fight: Fight) -> Iterator[Proposal | Advice
     roll, weapon = _d20(message), _weapon_id(message)
     if roll is None or weapon is None or not fight.board.module_active(MODULE):
         return
-    unit = fight.board.unit(target)
+    # An unlinked token's actor is Scene.<id>.Token.<id>.Actor.<id>.
+    token = _TOKEN_ID.search(target)
+    unit = fight.board.unit(token[1] if token else target)
     request = Request(
         "attack",
         fight.request.scene,

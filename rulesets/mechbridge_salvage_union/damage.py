@@ -29,7 +29,7 @@ DEFY_DEATH_AP = 3
 
 @dataclass(frozen=True, slots=True)
 class Blow:
-    """Damage on its way. A `final` amount is one that the GM has already ruled, and nothing modifies it."""
+    """Damage on its way. The GM has already ruled a `final` amount, so only a player's choice lessens it."""
 
     amount: int
     points: Points
@@ -39,7 +39,7 @@ class Blow:
     final: bool = False
 
     def times(self, factor: Factor, cause: str) -> "Blow":
-        return replace(self, factors=(*self.factors, (cause, factor)))
+        return self if self.final and factor > 1 else replace(self, factors=(*self.factors, (cause, factor)))
 
     def counted(self, settings: Settings) -> list[tuple[str, Factor]]:
         raising = [each for each in self.factors if each[1] > 1]
@@ -49,8 +49,6 @@ class Blow:
 
     def against(self, target: Sheet) -> int:
         """What it comes to in the target's own points, before armour."""
-        if self.final:
-            return self.amount
         converted = self.amount * _rate(self.points, target.points)
         if target.settings.convert_first:
             converted = math.floor(converted)
@@ -68,7 +66,10 @@ def take_damage(fight: Fight, target: Sheet, blow: Blow) -> bool:
         return False
     if _plating_holds(fight, target):
         return False
-    amount = blow.amount if blow.final else fight.steps.amount(DAMAGE, _worked_out(fight, target, blow))
+    if blow.final:
+        amount = blow.against(target) - blow.absorbed
+    else:
+        amount = fight.steps.amount(DAMAGE, _worked_out(fight, target, blow))
     lose_points(fight, target, amount, deadly=blow.deadly)
     return True
 

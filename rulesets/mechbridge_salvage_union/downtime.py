@@ -11,6 +11,8 @@ from .sheet import CRAWLER, Condition, Pool, Sheet, each_once, reads
 from .states import is_dead, mark_up, move, power_up, put_out
 from .tools import crawler_tech_level, union_crawler
 
+_PARTY = ("mech", "npc-mech", "vehicle", "pilot")
+
 
 class DowntimeOptions(Strict):
     tech_level: TechLevel | None = None
@@ -39,7 +41,10 @@ def _working_bay(fight: Fight, key: str, level: int) -> int | None:
 
 def _party(fight: Fight, targets: list[Unit]) -> list[Sheet]:
     """The targets or else all that the players own, each mech followed by its pilot."""
-    units = targets or fight.board.actors("mech", "npc-mech", "vehicle", "pilot", player_owned=True)
+    units = targets or [
+        *fight.board.actors(*_PARTY, player_owned=True),
+        *(unit for unit in fight.board.units() if unit.type in _PARTY and unit.owners),
+    ]
     party = []
     for unit in sorted(filter(reads, units), key=lambda unit: unit.type == "pilot"):
         pilot = pilot_of(Sheet(unit, fight.settings))

@@ -6,9 +6,10 @@ from mechbridge.rules import Dice, Unit
 
 from .blast import suggested_victims
 from .chassis import chassis_of
+from .crew import at_the_controls
 from .damage import Blow, take_damage
 from .notation import Quantity, Trait
-from .reminders import OF_ATTACKER, OF_WEAPON, fitted
+from .reminders import OF_ATTACKER, OF_PILOT, OF_WEAPON, fitted
 from .settings import Fight
 from .sheet import Sheet, each_once
 from .shields import Hit, react, unautomated_defences
@@ -76,6 +77,8 @@ def at_range(attack: Attack, blow: Blow) -> Blow:
 def land(attack: Attack, target: Sheet, blow: Blow) -> None:
     fight, weapon = attack.fight, attack.weapon
     attack.reminders += [*fitted(attack.attacker, OF_ATTACKER), *unautomated_defences(target)]
+    if pilot := at_the_controls(attack.attacker):
+        attack.reminders += fitted(pilot, OF_PILOT)
     if weapon.key in OF_WEAPON:
         attack.reminders.append(f"{weapon} ({OF_WEAPON[weapon.key]})")
     blow = _against(weapon, target, blow)

@@ -21,8 +21,12 @@ OF_ATTACKER = {
     "stabilisinglocomotionsystem": "+2 SP on the first attack while stabilised",
     "weaponlink": "linked weapons fire too",
     "advweaponlink": "linked weapons fire too",
+}
+OF_PILOT = {
     "snipe": "if used, double damage",
     "charge": "if used, add the weapon's Tech Level",
+    "steelpact": "if used, a second die and more damage",
+    "valiantspeech": "if given, a 19 is Nailed It",
 }
 OF_ATTACKER_ON_A_MISS = {
     "laserguidance": "if used, the attack hits",

@@ -252,12 +252,12 @@ class Sheet:
     def has_reactor(self) -> bool:
         return self.type == "mech" or (self.type == "npc-mech" and self.settings.npc_mech_heat)
 
-    @property
+    @cached_property
     def ep(self) -> Pool | None:
         maximum = self._maximum(self.paths.chassis_ep, self.paths.ep_max)
         return Pool(self.unit, "EP", self.paths.ep, maximum) if self.has_reactor else None
 
-    @property
+    @cached_property
     def heat(self) -> Pool | None:
         capacity = self.has_reactor and self._maximum(self.paths.chassis_heat, self.paths.heat_max)
         return Pool(self.unit, "Heat", self.paths.heat, capacity) if capacity else None

@@ -202,3 +202,10 @@ def test_a_death_blow_kills_a_pilot_only_when_they_are_down():
     assert yard.icons("Vex") == {"dead"}
     with refused("needs a helpless target"):
         yard.do("death_blow", "Lizzy", "Kit")
+
+
+def test_a_hidden_attackers_heat_and_choices_are_the_gms():
+    yard = duel(weapon("3 SP", "Hot (1)"))
+    yard.token("Lizzy")["hidden"] = True
+    assert not any(step.owner for step in yard.attack(attack=8).steps)
+    assert "Heat 0" not in yard.table_card

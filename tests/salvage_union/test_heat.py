@@ -1,5 +1,7 @@
 import pytest
 
+from mechbridge.cards import preview
+from mechbridge_salvage_union import RULESET
 from tests.salvage_union.yard import (
     DESTROYED,
     Yard,
@@ -140,3 +142,7 @@ def test_a_meltdown_kills_the_pilot_and_alerts_the_gm():
     assert yard.do("heat_check", "Lizzy", pins={"heat_check": 1, "overload": 1}).stakes.alarms
     assert yard.icons("Vex") == {"dead"}
     assert "!damage 8 SP" in yard.card
+
+
+def test_heat_has_a_bar_of_its_own():
+    assert "Heat 0 → <b>1</b>" in preview(RULESET, hot().attack())

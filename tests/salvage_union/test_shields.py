@@ -128,3 +128,10 @@ def test_an_aegis_takes_off_3_for_each_ep(ep, after):
     yard = duel(weapon("8 SP"), mech("Foe", chassis="Aegis", ep=ep))
     yard.attack(reaction="chassis1")
     assert (yard.sp(), yard.ep()) == after
+
+
+def test_a_shield_halves_even_the_gms_figure_for_a_weapon_with_no_damage():
+    yard = duel(weapon("", "Missile"), mech("Foe", item("Matter Phase Shield", id="shield")))
+    yard.show("Foe", "prone")
+    yard.attack(damage=6, reaction="shield", shield=8)
+    assert yard.sp() == 6

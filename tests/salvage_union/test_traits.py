@@ -245,3 +245,9 @@ def test_any_mixture_resolves_asks_or_is_refused_and_no_pool_goes_negative(
     except Refusal as refusal:
         assert refusal.code == "rules"
     assert min(yard.sp(), yard.sp("Lizzy"), yard.hp(), yard.hp("Mob"), yard.ep(), 8 - yard.heat()) >= 0
+
+
+def test_an_ability_of_the_pilot_aboard_is_named():
+    yard = Yard(mech("Lizzy", weapon(), pilot="Vex"), pilot("Vex", item("Snipe", "ability")), mech("Foe"))
+    yard.attack()
+    assert "Not automated: Snipe" in yard.card
