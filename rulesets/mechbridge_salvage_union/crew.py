@@ -1,6 +1,7 @@
 """Who pilots a mech, and whether they are in it. The Foundry system links the two in no way of its own."""
 
-from .sheet import FLAGS, Sheet
+from .parts import FLAGS
+from .sheet import Sheet
 
 PILOT = f"{FLAGS}.pilot"
 DISMOUNTED = f"{FLAGS}.dismounted"

@@ -6,9 +6,10 @@ from mechbridge.rules import Harm, Option, Table, Tone, listed
 
 from .chassis import chassis_of
 from .escape import Fate, imperil_pilot
+from .parts import Condition, Part
 from .reminders import OF_CRITICAL, OF_LOST_PART, fitted, remind
 from .settings import Fight
-from .sheet import Condition, Part, Sheet
+from .sheet import Sheet
 from .states import mark_down, mark_up, move, shut_down
 from .steps import CRITICAL, PART
 

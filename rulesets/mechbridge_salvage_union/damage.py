@@ -15,9 +15,10 @@ from .critical import critical_damage, wreck
 from .escape import Fate
 from .injury import critical_injury, kill
 from .notation import MOST, Points, name_key
+from .parts import Condition
 from .reminders import OF_FALLEN, remind
 from .settings import Fight, Settings
-from .sheet import CRAWLER, Condition, Sheet
+from .sheet import CRAWLER, Sheet
 from .states import is_dead, mark_down, move, past_help
 from .steps import CRITICAL_AGAIN, DAMAGE, DEFY_DEATH, PLATING
 

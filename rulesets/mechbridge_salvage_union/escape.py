@@ -7,8 +7,9 @@ from mechbridge.rules import Harm, Table
 
 from .crew import is_empty, pilot_of, set_aboard
 from .injury import MINOR, Injury, critical_injury, injure, kill
+from .parts import Condition, Part
 from .settings import Fight
-from .sheet import Condition, Part, Sheet
+from .sheet import Sheet
 from .states import is_dead, move
 from .steps import ESCAPE, EXIT
 

@@ -10,9 +10,10 @@ from .critical import DAMAGED, DESTROYED, Loss, lose_everything, lose_part, pick
 from .damage import HALF, Blow, Factor, take_damage
 from .escape import Fate
 from .notation import MOST
+from .parts import Condition
 from .reminders import remind
 from .settings import Fight
-from .sheet import Condition, Pool, Sheet
+from .sheet import Pool, Sheet
 from .states import move, show, shut_down
 from .steps import HEAT_CHECK, OVERLOAD
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from mechbridge.rules import Harm, Table, Tone
 
+from .parts import FLAGS
 from .settings import Fight
-from .sheet import FLAGS, Sheet
+from .sheet import Sheet
 from .states import mark_down, mark_up, move
 from .steps import INJURY
 

@@ -13,9 +13,10 @@ from .damage import Blow, take_damage
 from .injury import critical_injury
 from .notation import MOST, Damage, damage_from
 from .options import WORD, Text
+from .parts import Condition
 from .repair import Job, find_job
 from .settings import Fight
-from .sheet import Condition, Pool, Sheet, targets_of
+from .sheet import Pool, Sheet, targets_of
 from .states import BURN_DUE, VULNERABLE, is_dead, mark_down, mark_up, move, past_help, put_out
 from .steps import DAMAGE_DICE, RESTORED
 

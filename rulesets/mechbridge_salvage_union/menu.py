@@ -8,10 +8,11 @@ from mechbridge.rules import Entry, Input, Option
 from .blast import bystanders, is_nearby
 from .cockpit import NOBODY, pilots_for
 from .crew import is_empty, linked_pilot, pilot_of
+from .parts import Condition
 from .patching import MAINTENANCE, why_unpatchable
 from .repair import MASS_REPAIR, damaged_on, jobs_on
 from .settings import Fight
-from .sheet import Condition, Sheet, reads
+from .sheet import Sheet, reads
 from .states import BURN_DUE, SHUTDOWN, is_dead, why_helpless
 from .tools import PART_COST, PATCH_COST, ability_of, tools_of
 from .weapons import Weapon, unarmed, weapons_of, why_unusable

@@ -17,8 +17,9 @@ from mechbridge.rules import (
 
 from .automation import proposals_for
 from .damage import has_critical_table
+from .parts import FLAGS, Condition
 from .settings import Fight
-from .sheet import FLAGS, Condition, Sheet
+from .sheet import Sheet
 from .states import BURN_DUE, DOWN, RESTART, SHUTDOWN, mark_up, power_up, why_helpless
 
 RESTART_TURN = f"{FLAGS}.restart_turn"

@@ -4,8 +4,9 @@ from typing import Literal
 
 from mechbridge.rules import DEAD, Harm, Status
 
+from .parts import FLAGS, Condition
 from .settings import Fight
-from .sheet import FLAGS, Condition, Pool, Sheet
+from .sheet import Pool, Sheet
 
 UNCONSCIOUS = Status("unconscious", "Unconscious", "icons/svg/unconscious.svg", overlay=True)
 SHUTDOWN = Status("shutdown", "Shut down", "icons/svg/sleep.svg")

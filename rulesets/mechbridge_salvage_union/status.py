@@ -8,8 +8,9 @@ from mechbridge.rules import Audience, listed
 from .crew import PILOT, is_empty, linked_pilot, pilot_of
 from .injury import INJURIES
 from .notation import is_blank
+from .parts import Condition
 from .settings import Fight
-from .sheet import Condition, Sheet, targets_of
+from .sheet import Sheet, targets_of
 from .states import BURN_DUE, SHUTDOWN, UNCONSCIOUS, is_dead, is_vulnerable, show
 from .traits import TRAITS, is_understood
 from .weapons import weapons_of

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from mechbridge.rules import Refusal, find, fold, matches
 
 from .crew import at_the_controls
+from .parts import Part
 from .settings import Fight
-from .sheet import CRAWLER, Part, Pool, Sheet
+from .sheet import CRAWLER, Pool, Sheet
 from .states import move, require_able
 from .weapons import why_broken
 

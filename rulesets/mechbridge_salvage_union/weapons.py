@@ -7,7 +7,8 @@ from mechbridge.rules import Dice, Refusal, excerpt, find, fold, listed, matches
 
 from .heat import has_room
 from .notation import Damage, Quantity, Trait, is_blank, plain, read_damage, read_traits
-from .sheet import Condition, Part, Sheet
+from .parts import Condition, Part
+from .sheet import Sheet
 
 UNARMED = "unarmed"
 MOST_SHOTS = 20

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from mechbridge.rules import Refusal
 from tests.salvage_union.yard import (
     DESTROYED,
+    Yard,
     duel,
     hulk,
     item,
