@@ -16,7 +16,7 @@ from ..rules import Audience, Line, Ruleset
 from .card import Card
 from .view import card_view, line_view
 
-_CARD, _LINES, _CONTROLS = "card.html.j2", "lines.html.j2", "controls.html.j2"
+_NAMES = _CARD, _LINES, _CONTROLS = "card.html.j2", "lines.html.j2", "controls.html.j2"
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 
 
@@ -48,6 +48,12 @@ class Cards:
     def _check(self, overrides: Path) -> None:
         if not overrides.is_dir():
             raise TemplateFault(f"The templates folder {overrides} does not exist.")
+        for path in (*overrides.glob("*"), *overrides.glob("*/*")):
+            meant = next(
+                (name for name in _NAMES if path.name.lower().startswith(name.split(".")[0] + ".")), None
+            )
+            if meant and path.is_file() and not path.with_name(meant).exists():
+                raise TemplateFault(f"The template {path} would be ignored: rename it {meant}.")
         for looks in self._looks.values():
             try:
                 looks[0].load()

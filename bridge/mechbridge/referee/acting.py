@@ -1,5 +1,6 @@
 """Takes a new action as far as it can go: applied, put to the GM, or in line behind one that is."""
 
+import re
 import secrets
 import time
 from collections.abc import Mapping
@@ -20,6 +21,7 @@ from .record import Origin, Record, Remark, Terms
 from .replies import reply
 from .requests import Act
 
+_ATTACK_ROLL = re.compile(r"(shot\.\d+/)?attack(@\w+)?")
 _GRAVER = "Things have changed since you were asked, and the outcome is now graver. This is what happens."
 
 
@@ -76,8 +78,7 @@ class Actions:
             raise Refusal(f"Only a GM may set {next(iter(given))}.", "forbidden")
         pins = read_pins(ruleset, request, given, "physical dice", thrown=True)
         for key in pins:
-            name = key.rpartition("/")[2].partition("@")[0].partition(".")[0]
-            if name != "attack" or not isinstance(ruleset.step_named[name], Roll):
+            if not (_ATTACK_ROLL.fullmatch(key) and isinstance(ruleset.step_named["attack"], Roll)):
                 raise Refusal(f"Only a GM may set {key}. You may give your attack roll.", "forbidden")
         return pins
 
@@ -104,7 +105,7 @@ class Actions:
         record = Record(
             number=journal.highest_number + 1,
             uid=new_id(),
-            seed=secrets.token_hex(16),
+            seed=new_seed(),
             ruleset=ruleset.id,
             time=time.time(),
             origin=origin,
@@ -210,6 +211,11 @@ class Actions:
         )
         merged = replace(record, status="cancelled", reason=f"Taken as a part of action {number}.")
         await self._courier.deliver(merged, previous, (), asker)
+
+
+def new_seed() -> str:
+    """It stays in the journal, since whoever knew it would know every die of the action."""
+    return secrets.token_hex(16)
 
 
 def _ignores_token(action: Action) -> bool:

@@ -44,6 +44,9 @@ class Amender:
             await self._courier.deliver(
                 replace(amended, held=Held(verdict.terms, resolution)), record, (), asker
             )
+            if "gm" in record.cards and not desk.is_gm(by):
+                # The GM's card was edited where it stands, which may be far up the log.
+                await desk.tell(None, f"Action {record.number} waits for you: see its card", resolution.title)
             return
         amended = replace(
             amended, terms=verdict.terms, resolution=resolution, held=None, written=settlement.written

@@ -69,7 +69,7 @@ class Rulings:
             raise NotYet
         self._check_fresh(record, ruling, origin, was_waiting)
         if record.is_over:
-            await self._already_over(record, action, origin)
+            self._already_over(record, action, origin)
         elif action == "undo" and record.status == "applied":
             await self._amender.undo(record, origin, force=ruling.force)
         elif action in ("undo", "cancel"):
@@ -80,6 +80,21 @@ class Rulings:
             await self._approve(record, ruling, origin)
         else:
             await self._rule(record, ruling, origin)
+        if origin.channel == "chat" and desk.is_gm(origin.sender):
+            await self._confirm(record, origin)
+
+    async def _confirm(self, before: Record, origin: Origin) -> None:
+        """A card is edited where it stands, which may be far up the log by now."""
+        now = numbered(self._desk, before.number)
+        if now.revision == before.revision and not now.is_over:
+            return
+        if now.status == "queued":
+            state = f"waits for action {now.behind}"
+        elif now.waits:
+            state = "waits for you: see its card"
+        else:
+            state = "is amended" if before.status == now.status == "applied" else f"is {now.status}"
+        await self._desk.tell(origin.sender, f"Action {now.number} {state}", now.resolution.title)
 
     def _check_fresh(self, record: Record, ruling: Ruling, origin: Origin, was_waiting: bool) -> None:
         if ruling.uid not in (None, record.uid):
@@ -92,12 +107,10 @@ class Rulings:
         who = f" {self._desk.name_of(record.answered_by)} answered it." if record.answered_by else ""
         return Refusal(f"Action {record.number} {state}.{who}", "stale")
 
-    async def _already_over(self, record: Record, action: str, origin: Origin) -> None:
+    def _already_over(self, record: Record, action: str, origin: Origin) -> None:
         if action not in ("undo", "cancel") or record.status == "refused":
             raise Refusal(f"Action {record.number} was {record.status}, so it cannot be changed.", "stale")
         reply_with_status(self._desk, origin, record)
-        if origin.channel == "chat":
-            await self._desk.tell(origin.sender, f"Action {record.number} was {record.status} already")
 
     async def _cancel(self, record: Record, origin: Origin) -> None:
         if not record.waits:

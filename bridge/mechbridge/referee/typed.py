@@ -212,7 +212,7 @@ def _ruling(desk: Desk, typed: Typed, name: str, command: Command) -> dict[str, 
 
 
 def _bare(desk: Desk, typed: Typed, record: Record, name: str, words: str) -> list[tuple[str, str]]:
-    """What words without a key mean: `!reroll 7 attack`, `!rule 7 at Raider` or the answer `!rule 7 Winch`."""
+    """What bare words mean: `!reroll 7 attack`, `!rule 7 at Raider` or the answer `!rule 7 Winch`."""
     verb, _, rest = words.partition(" ")
     if name == "reroll" or verb.lower() == "reroll":
         return [("reroll", words if name == "reroll" else rest)]

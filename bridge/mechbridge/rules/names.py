@@ -66,7 +66,7 @@ def find(text: str, things: Iterable[T], what: str) -> T:
 
 def _hint(text: str, things: Sequence[Named]) -> str:
     names = {fold(thing.name): thing.name for thing in things}
-    if near := get_close_matches(fold(text)[:80], names, 1):
+    if fold(text) and (near := get_close_matches(fold(text)[:80], names, 1)):
         return f" Did you mean {names[near[0]]}?"
     return f" Choose from {listed(list(names.values()), 'or')}." if names else ""
 

@@ -73,7 +73,8 @@ def read_key(key: str, declared: Mapping[str, Step], first_target: str | None) -
         names = listed(sorted(declared), most=40) or "none"
         raise Refusal(f'There is no step called "{excerpt(key)}". The steps are {names}.', "invalid")
     at = found["at"] if found["at"] != f"@{first_target}" else None
-    return f"{found['scope'].lower()}{step.name}{found['n'] or ''}{at or ''}", step
+    scope = found["scope"].lower().removeprefix("shot.1/")
+    return f"{scope}{step.name}{found['n'] or ''}{at or ''}", step
 
 
 def read_value(key: str, step: Step, value: object) -> Value:

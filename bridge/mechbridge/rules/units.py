@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -53,7 +54,7 @@ class Fields:
 
     def set(self, path: str, value: Any, label: str) -> None:
         """Set a JSON value. `label` names it to the GM if it has changed again by the time of an undo."""
-        self._change(path, self.get(path), value, label, None)
+        self._change(path, self.get(path), json.loads(json.dumps(value, allow_nan=False)), label, None)
 
     def set_gauge(
         self,
