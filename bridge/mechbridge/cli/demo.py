@@ -105,6 +105,11 @@ class Demo:
             stopping.cancel()
             await self.server.stop()
 
+    def _relay(self, line: str) -> None:
+        # No other module runs here, so it does not matter who Foundry would elect.
+        if '"active GM"' not in line:
+            self.say(line)
+
     async def _referee(self) -> None:
         with TemporaryDirectory(prefix="mechbridge-demo-", ignore_cleanup_errors=True) as folder:
             await run_bridge(
@@ -112,7 +117,7 @@ class Demo:
                 self.rulesets,
                 self.settings,
                 state_dir=Path(folder),
-                say=self.say,
+                say=self._relay,
                 stop=self._fight_over,
                 faults=self.faults,
             )

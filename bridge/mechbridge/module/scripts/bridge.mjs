@@ -30,6 +30,7 @@ export const presence = { state: "connecting" };
 export const changes = new EventTarget();
 
 let heartbeat = 0;
+let repliesHeard = 0;
 
 export function connect() {
   game.socket.on(CHANNEL, receive);
@@ -57,6 +58,7 @@ export async function ask(request) {
     const reply = await within(PATIENCE, first);
     if (reply) return reply;
   } while (await Promise.race([first, ping()]));
+  first.then(reportRefusal);
   inDoubt.set(text, id);
   setTimeout(() => inDoubt.delete(text), SECOND_TRY_WITHIN);
   return { status: "unanswered", reason: t("Bridge.Silent") };
@@ -64,7 +66,7 @@ export async function ask(request) {
 
 /** Whether the bridge answers. */
 export async function ping(tries = PINGS) {
-  const id = foundry.utils.randomID();
+  const [id, heardBefore] = [foundry.utils.randomID(), repliesHeard];
   /** @type {Promise<Reply>} */
   const answer = new Promise((resolve) => listeners.set(id, resolve));
   answer.then((reply) => noteVersion(reply.data?.version));
@@ -74,8 +76,8 @@ export async function ping(tries = PINGS) {
   }
   // On a slow line the answer may yet come, and it still shows that the bridge is there.
   setTimeout(() => listeners.delete(id), HEARTBEAT.online);
-  become("offline");
-  return false;
+  if (repliesHeard === heardBefore) become("offline");
+  return presence.state === "online";
 }
 
 /** What to tell the user if the module's version is not the bridge's. */
@@ -102,9 +104,14 @@ function firstReply(id) {
   return new Promise((resolve) => {
     listeners.set(id, (reply) => {
       resolve(reply);
-      listeners.set(id, (later) => later.status === "refused" && warn(later.reason ?? ""));
+      listeners.set(id, reportRefusal);
     });
   });
+}
+
+/** @param {Reply} reply */
+function reportRefusal({ status, reason = "" }) {
+  if (status === "refused") warn(reason);
 }
 
 /**
@@ -123,6 +130,7 @@ function receive(reply, sender) {
   if (reply?.kind !== "reply" || !reply.id || !game.users.get(sender)?.isGM) return;
   const listener = listeners.get(reply.id);
   if (!listener) return;
+  repliesHeard++;
   presence.user = sender;
   become("online");
   listener(reply);

@@ -88,9 +88,7 @@ function requestOf({ dataset }, { number, uid, revision }) {
  * @param {HTMLElement} root
  */
 function keepFocus(message, root) {
-  if (document.activeElement?.closest("[data-message-id]")?.getAttribute("data-message-id") !== message.id) {
-    return;
-  }
+  if (!document.querySelector(`[data-message-id="${message.id}"] :focus-visible`)) return;
   root.tabIndex = -1;
   keepKeys(root);
   requestAnimationFrame(() => root.focus({ preventScroll: true }));

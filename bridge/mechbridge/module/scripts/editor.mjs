@@ -9,7 +9,7 @@ import { send, submit } from "./sending.mjs";
 import { StepRow } from "./steps.mjs";
 import { t } from "./words.mjs";
 
-/** @import { Card, Choice, Inspection } from "./contract.mjs" */
+/** @import { Card, Choice, Inspection, Request } from "./contract.mjs" */
 
 /** @param {Card} card */
 export async function openEditor({ number, uid }) {
@@ -18,7 +18,7 @@ export async function openEditor({ number, uid }) {
 }
 
 class Editor extends Panel {
-  #previewed = false;
+  #note = "";
 
   /**
    * @param {number} number
@@ -38,7 +38,11 @@ class Editor extends Panel {
     return this.layout({
       heading: [
         el("h3", {}, `#${this.number} ${this.action.title}`),
-        el("p", { className: "mechbridge-hint" }, t(this.#previewed ? "Editor.Previewed" : "Editor.Hint")),
+        el(
+          "p",
+          { className: this.#note ? "mechbridge-remark" : "mechbridge-hint" },
+          this.#note || t("Editor.Hint"),
+        ),
       ],
       body: [
         steps.length > 0 &&
@@ -55,27 +59,40 @@ class Editor extends Panel {
     });
   }
 
-  get #card() {
-    return { number: this.number, uid: this.action.uid, revision: this.action.revision };
-  }
-
   /** @param {object} changes */
   #preview(changes) {
     if (!Object.keys(changes).length) return t("Editor.Unchanged");
-    return submit({ action: "rule", ...this.#card, ...changes, hold: true }, () =>
-      submit({ action: "inspect", number: this.number }, (reply) => {
-        this.action = reply.data;
-        this.#previewed = true;
-        return this.render();
-      }),
-    );
+    return this.#rule({ action: "rule", ...changes, hold: true }, () => this.#reload("Editor.Previewed"));
   }
 
   /** @param {object} changes */
   #apply(changes) {
     const changed = Object.keys(changes).length > 0;
-    if (!changed && !this.#previewed && this.action.status !== "waiting") return this.close();
-    return submit({ action: changed ? "rule" : "approve", ...this.#card, ...changes }, () => this.close());
+    if (!changed && this.action.status !== "waiting") return this.close();
+    return this.#rule({ action: changed ? "rule" : "approve", ...changes }, () => this.close());
+  }
+
+  /**
+   * @param {Request} request
+   * @param {() => unknown} then
+   */
+  async #rule(request, then) {
+    const { uid, revision } = this.action;
+    const reply = await send({ ...request, number: this.number, uid, revision }, () => {});
+    if (succeeded(reply)) return then();
+    return reply.code === "stale" ? this.#reload("Editor.Stale", reply.reason) : reply.reason;
+  }
+
+  /**
+   * @param {string} note
+   * @param {string} [reason]
+   */
+  #reload(note, reason = "") {
+    return submit({ action: "inspect", number: this.number }, (reply) => {
+      this.action = reply.data;
+      this.#note = t(note, { reason });
+      return this.render();
+    });
   }
 }
 
@@ -90,7 +107,9 @@ function rulings(rows) {
 /** @param {Inspection} action */
 function aimFields(action) {
   const units = unitsOf(action);
-  const weapon = selectField(action.weapon, action.weapons);
+  // A typed action keeps its weapon as it was typed, which may be any part of a name.
+  const inUse = action.weapons.find(({ id, name }) => id === action.weapon || name === action.weapon);
+  const weapon = selectField(inUse?.id, action.weapons, inUse ? undefined : (action.weapon ?? "—"));
   const targets = action.targets.map((id) => selectField(id, units, t("Editor.NoTarget")));
   const another = selectField(undefined, units, "—");
   const rows = [
@@ -100,7 +119,7 @@ function aimFields(action) {
   ];
   const changes = () => {
     const chosen = [...new Set([...targets, another].flatMap((field) => field.read() ?? []))];
-    const rearmed = weapon.read() !== undefined && weapon.read() !== action.weapon;
+    const rearmed = weapon.read() !== inUse?.id;
     return {
       ...(rearmed && { weapon: weapon.read() }),
       ...(String(chosen) !== String(action.targets) && { targets: chosen }),

@@ -37,7 +37,7 @@ class MenuPanel extends Panel {
    * @param {string[]} targetNames
    */
   constructor(menu, aim, tokenName, targetNames) {
-    super("Menu", 400);
+    super("Menu", 420);
     this.menu = menu;
     this.aim = aim;
     this.tokenName = tokenName;
@@ -71,11 +71,14 @@ class MenuPanel extends Panel {
   /** @param {HTMLFormElement} form */
   #wire(form) {
     const go = /** @type {HTMLButtonElement} */ (form.querySelector("[type=submit]"));
-    const usable = this.lines.filter((line) => !line.obstacle);
-    const first = usable.find((line) => line.entry.label === lastUsed.get(this.aim.token)) ?? usable[0];
-    if (first) Object.assign(first.radio, { checked: true, autofocus: true });
+    // Only an attack is chosen in advance: a hasty Enter with no target must not spend something else.
+    const usable = this.lines.filter((line) => line.entry.needs_target && !line.obstacle);
+    const foremost = usable.find((line) => line.group === this.lines[0]?.group);
+    const first = usable.find((line) => line.entry.label === lastUsed.get(this.aim.token)) ?? foremost;
+    if (first) first.radio.checked = true;
     form.onchange = () => {
       for (const line of this.lines) line.refresh();
+      this.#chosen?.element.scrollIntoView({ block: "nearest" });
       go.disabled = !this.#chosen;
       go.textContent = this.#chosen ? t("Menu.GoWith", { label: this.#chosen.entry.label }) : t("Menu.Go");
     };

@@ -15,6 +15,7 @@ const open = new Map();
 export class Panel extends foundry.applications.api.ApplicationV2 {
   #name;
   #sizes = new ResizeObserver(() => this.rendered && this.setPosition({}));
+  #opener = document.querySelector(":focus-visible, .mechbridge-form :focus");
   closing = new AbortController();
 
   /**
@@ -56,7 +57,7 @@ export class Panel extends foundry.applications.api.ApplicationV2 {
   async _onRender() {
     if (open.get(this.#name) !== this) open.get(this.#name)?.close();
     open.set(this.#name, this);
-    const first = this.element.querySelector("[autofocus]") ?? this.element.querySelector("form");
+    const first = this.element.querySelector("[type=radio]:checked") ?? this.element.querySelector("form");
     if (first instanceof HTMLElement) first.focus();
   }
 
@@ -65,6 +66,7 @@ export class Panel extends foundry.applications.api.ApplicationV2 {
     if (open.get(this.#name) === this) open.delete(this.#name);
     this.#sizes.disconnect();
     this.closing.abort();
+    if (this.#opener instanceof HTMLElement) this.#opener.focus();
   }
 
   /**

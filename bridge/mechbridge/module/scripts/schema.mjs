@@ -60,10 +60,10 @@ export class SchemaForm {
       key,
       ...this.#property(key, this.#resolved(property), value[key], schema.required?.includes(key)),
     }));
+    const strays = present(value).filter(([key]) => !(key in schema.properties));
+    if (schema.additionalProperties === false) parts.push(...strays.map(stray));
     const element = el("div", { className: "mechbridge-grid" }, ...parts.map((part) => part.element));
-    const unlisted = schema.additionalProperties === false ? {} : value;
-    const read = () => ({ ...unlisted, ...Object.fromEntries(parts.map((part) => [part.key, part.read()])) });
-    return { element, read };
+    return { element, read: () => Object.fromEntries(parts.map((part) => [part.key, part.read()])) };
   }
 
   /**
@@ -79,13 +79,13 @@ export class SchemaForm {
     if (!isNested(schema)) {
       return { element: Object.assign(row(label, element), { title: schema.description ?? "" }), read };
     }
-    const present = toggleField(!schema.optional || value != null);
-    const legend = el("legend", {}, el("label", {}, schema.optional && present.element, label));
-    const group = el("fieldset", { disabled: !present.read() }, legend, element);
-    present.element.onchange = () => {
-      group.disabled = !present.read();
+    const wanted = toggleField(!schema.optional || value != null);
+    const legend = el("legend", {}, el("label", {}, schema.optional && wanted.element, label));
+    const group = el("fieldset", { disabled: !wanted.read() }, legend, element);
+    wanted.element.onchange = () => {
+      group.disabled = !wanted.read();
     };
-    return { element: group, read: () => (present.read() ? read() : undefined) };
+    return { element: group, read: () => (wanted.read() ? read() : undefined) };
   }
 
   /**
@@ -94,7 +94,7 @@ export class SchemaForm {
    * @returns {Field}
    */
   #map(schema, values) {
-    const { element, read } = collection(Object.entries(values), (entry) => {
+    const { element, read } = collection(present(values), (entry) => {
       const [key, value] = entry ?? [""];
       const name = textField(key, { required: true, className: "mechbridge-key", pattern: ".*\\S.*" });
       const field = this.field(schema, value, true);
@@ -115,6 +115,25 @@ export class SchemaForm {
       ...this.field(schema.items ?? {}, value, true),
     }));
   }
+}
+
+/**
+ * Nothing is ever deleted from a stored sheet: what was removed is null.
+ * @param {any} object
+ * @returns {[string, any][]}
+ */
+function present(object) {
+  return typeof object === "object" ? Object.entries(object).filter(([, value]) => value !== null) : [];
+}
+
+/**
+ * A stored field that the schema has no place for. It may be what breaks the sheet, so it can be dropped.
+ * @param {[string, unknown]} entry
+ */
+function stray([key, value]) {
+  const keep = toggleField(true);
+  const element = row(t("Sheet.Stray", { key, value: JSON.stringify(value) }), keep.element);
+  return { key, element, read: () => (keep.read() ? value : undefined) };
 }
 
 /** @param {Schema} schema */

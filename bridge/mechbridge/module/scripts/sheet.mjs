@@ -5,7 +5,6 @@ import { el } from "./dom.mjs";
 import { Panel } from "./panel.mjs";
 import { SchemaForm } from "./schema.mjs";
 import { send, submit } from "./sending.mjs";
-
 import { t } from "./words.mjs";
 
 /** @import { Request } from "./contract.mjs" */
@@ -43,7 +42,7 @@ class SheetPanel extends Panel {
     const opened = value && field.read();
     const save = () =>
       submit(this.request, (present) => {
-        const edited = rebased(opened, field.read(), value, present.data.value);
+        const edited = rebased(opened, field.read(), present.data.value);
         return submit({ ...this.request, value: edited }, () => this.close());
       });
     return this.layout({
@@ -61,28 +60,18 @@ class SheetPanel extends Panel {
 }
 
 /**
- * The form as it was `edited`, except that what the user left alone follows the stored sheet.
+ * The stored sheet as it is `now`, with what the user has changed in the form. A stored null means absent.
  * @param {any} opened The form when it was opened.
  * @param {any} edited
- * @param {any} then The stored sheet when the form was opened.
  * @param {any} now
  * @returns {unknown}
  */
-function rebased(opened, edited, then, now) {
-  if (same(then, now)) return edited;
-  if (![opened, edited, now].every(isObject)) return same(opened, edited) ? now : edited;
+function rebased(opened, edited, now) {
+  if (![opened, edited, now].every(isObject)) {
+    return JSON.stringify(opened) === JSON.stringify(edited) ? (now ?? undefined) : edited;
+  }
   const keys = Object.keys({ ...now, ...edited });
-  return Object.fromEntries(
-    keys.map((key) => [key, rebased(opened[key], edited[key], then?.[key], now[key])]),
-  );
-}
-
-/**
- * @param {unknown} one
- * @param {unknown} other
- */
-function same(one, other) {
-  return JSON.stringify(one) === JSON.stringify(other);
+  return Object.fromEntries(keys.map((key) => [key, rebased(opened[key], edited[key], now[key])]));
 }
 
 /** @param {unknown} value */

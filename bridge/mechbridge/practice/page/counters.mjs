@@ -57,8 +57,9 @@ export function drawCounter({ name, rotation, effects, flags, bar }) {
     svg("path", { class: "facing", d: "M-18 34 0 54 18 34Z", transform: `rotate(${rotation})` }),
     svg("circle", { class: "body", r: 40 }),
     svg("circle", { class: "plate", r: 35 }),
-    svg("text", { class: "initials", y: bar ? -11 : 0 }, initials(name)),
-    flags.down && svg("path", { class: "cross", d: "M-25-25 25 25M25-25-25 25" }),
+    flags.down
+      ? svg("path", { class: "cross", d: "M-18-18 18 18M18-18-18 18" })
+      : svg("text", { class: "initials", y: bar ? -11 : 0 }, initials(name)),
     bar && !flags.down && drawBar(bar, flags.owned),
     flags.targeted && svg("path", { class: "reticle", d: RETICLE }),
     ...effects.filter((effect) => !effect.flags.core?.overlay).map(drawStatus),

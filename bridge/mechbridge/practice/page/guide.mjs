@@ -10,6 +10,7 @@ const FRIENDLY = 1;
 /** @param {Table} table */
 export function showGuide(table) {
   let sceneId = "";
+  byId("alone").hidden = table.isGM;
   table.watch(() => {
     markStep(table.token ? (table.targets.length ? 2 : 1) : 0);
     if (sceneId === table.scene._id) return;

@@ -89,7 +89,7 @@ export class BattleMap {
     piece.counter.setAttribute("class", ["token", look.side, ...states].join(" "));
     piece.counter.ariaLabel = look.name || "A token";
     piece.counter.replaceChildren(svg("g", { transform: `scale(${spaces})` }, ...drawCounter(look)));
-    piece.label.firstElementChild?.replaceWith(svg("text", { y: 50 * spaces + 15 }, look.name));
+    piece.label.firstElementChild?.replaceWith(svg("text", { y: 50 * spaces + 11 }, look.name));
     this.#place(token._id, this.grid.centreOf(token));
     const change = (look.bar?.value ?? Number.NaN) - (piece.health ?? Number.NaN);
     if (change && look.flags.owned) piece.label.append(floating(change));

@@ -3,7 +3,7 @@
 import { button, byId, el } from "./elements.mjs";
 import { sanitised } from "./sanitising.mjs";
 
-const NOTICE_LASTS = 7000;
+const NOTICE_LASTS = 6000;
 const MARGIN = 8;
 let front = 10;
 
