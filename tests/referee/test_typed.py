@@ -2,6 +2,7 @@
 
 import pytest
 
+from mechbridge.referee import with_house_rules
 from tests.support.games import duel, guns, mech, mecha, part
 from tests.support.table import HIT, text_of
 from tests.support.worlds import ADA, ident, token
@@ -24,6 +25,12 @@ async def test_every_spelling_is_the_same_attack(table):
         await table.gm.edit("Lizzy", {"system": {"heat": {"value": 0}}})
         said = await table.type(table.gm, text, "Lizzy")
         assert table.pool("Raider") == 100 - 3 * done, (text, said)
+
+
+async def test_an_options_name_may_be_typed_as_two_words(table):
+    await table.open([mech("Raider", 3, owner="bo")])
+    await table.type(table.gm, "!downtime raider Tech Level = 2")
+    assert table.pool("Raider") == 9
 
 
 async def test_at_may_be_left_out_when_there_is_a_target(table):
@@ -125,6 +132,8 @@ async def test_a_setting_changed_in_foundry_takes_effect_and_is_kept(table):
     assert "!set confirm=always" in await table.type(table.gm, "!set Confirm = Always")
     await table.restart()
     assert (await table.attack())["status"] == "waiting"
+    assert with_house_rules(table.settings, table.state_dir).own.confirm == "always"
+    assert with_house_rules(table.settings, table.state_dir, "another-world").own.confirm == "never"
     assert "Did you mean players?" in await table.type(table.gm, "!set confirm=player")
     assert "config file" in await table.type(table.gm, "!set templates=/somewhere")
     assert "Only a GM" in await table.type(table.ada, "!set confirm=never")

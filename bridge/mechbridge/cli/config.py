@@ -7,10 +7,12 @@ from typing import Any
 
 import click
 
+from mechbridge.cli.configuration import Configuration
 from mechbridge.cli.options import configured, connection_options
 from mechbridge.cli.terminal import say, warn
 from mechbridge.foundry import Address
-from mechbridge.settings import Setting, Source
+from mechbridge.referee import JournalError, with_house_rules
+from mechbridge.settings import Setting, Settings, Source
 
 _PASSWORD_MEANING = (
     "The Foundry password of that user. Without one here or in MECHBRIDGE_PASSWORD, you are asked."
@@ -23,12 +25,12 @@ _INDENT = "    "
 def config(**options: Any) -> None:
     """Show every setting, with its value, source and meaning.
 
-    Flags beat the environment (MECHBRIDGE_<KEY>), which beats the config file. This does not connect, so
-    it cannot show what a GM has chosen inside Foundry.
+    Flags beat the environment (MECHBRIDGE_<KEY>), which beats a choice made inside Foundry, which
+    beats the config file. The choices shown from Foundry are those of the world last played.
     """
     given = configured(**options)
     # Every value first, so that a bad address is one sentence and not half a list.
-    settings = [(setting, _value(setting)) for setting in given.settings]
+    settings = [(setting, _value(setting)) for setting in _in_force(given)]
     for fault in given.faults:
         warn(fault)
     say(f"Config file: {given.file}{'' if given.file.exists() else ' (not made yet)'}")
@@ -40,6 +42,14 @@ def config(**options: Any) -> None:
         if setting.key == "user":
             state = "not set" if given.password is None else "set, and never shown"
             _show("password", f"<{state}>", given.password_source, _PASSWORD_MEANING)
+
+
+def _in_force(given: Configuration) -> Settings:
+    try:
+        return with_house_rules(given.settings, given.state_dir)
+    except JournalError as fault:
+        warn(str(fault))
+        return given.settings
 
 
 def _value(setting: Setting) -> str:

@@ -1,29 +1,45 @@
 """The settings that a GM changes from inside Foundry. They are kept in the world's journal."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 from ..cards import Card
 from ..foundry import Document
 from ..rules import Audience, Line, Refusal
-from ..settings import Setting, SettingError
+from ..settings import Setting, SettingError, Settings
 from .desk import Desk
 from .record import Origin
 from .replies import reply
+from .storage import explained, journal_path, journals, open_for_reading, unpack
 
 _NOTE = "settings"
 _FIXED_BY = {"flag": "a --set flag", "environment": "an environment variable"}
 
 
 def recall(desk: Desk) -> None:
+    desk.settings = _with_stored(desk.settings, desk.journal.note(_NOTE, {}), desk.say)
+
+
+def with_house_rules(settings: Settings, state_dir: Path, world_id: str | None = None) -> Settings:
+    """The settings as they are in that world, or in the one last played. A running bridge is no bar."""
+    path = journal_path(state_dir, world_id) if world_id else next(iter(journals(state_dir)), None)
+    if path is None or not path.exists():
+        return settings
+    with explained(path), closing(open_for_reading(path)) as database:
+        rows = database.execute("SELECT value FROM notes WHERE key = ?", (_NOTE,)).fetchall()
+        return _with_stored(settings, unpack(rows[0][0]) if rows else {}, lambda line: None)
+
+
+def _with_stored(settings: Settings, stored: Mapping[str, Any], say: Callable[[str], None]) -> Settings:
     """One that no longer fits, as when its ruleset is gone, stays stored but has no effect."""
-    usable: dict[str, Any] = {}
-    for key, value in desk.journal.note(_NOTE, {}).items():
+    for key, value in stored.items():
         try:
-            desk.settings = desk.settings.with_layer("Foundry", usable | {key: value})
-            usable[key] = value
+            settings = settings.with_layer("Foundry", settings.layers.get("Foundry", {}) | {key: value})
         except SettingError as error:
-            desk.say(f"Warning: a setting chosen in Foundry is ignored. {error}")
+            say(f"Warning: a setting chosen in Foundry is ignored. {error}")
+    return settings
 
 
 async def show_or_change(desk: Desk, origin: Origin, values: Mapping[str, Any]) -> None:

@@ -1,7 +1,7 @@
 """Turns a typed command into the request that the companion module would have sent."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
@@ -123,7 +123,8 @@ def _fields(
     words, pins = command.words, {}
     options: dict[str, Any] = {}
     names = _option_names(action.options)
-    for key, value in command.values:
+    for typed_key, value in command.values:
+        words, key = _whole_key(words, typed_key, names)
         # "!attack Laser modifier=2 at Raider" names its target after an option.
         if (cut := cuts(value, _AT)) and cut[0][0] and not cuts(words, _AT):
             value, words = cut[0][0], f"{words} at {cut[0][1]}".strip()
@@ -147,6 +148,12 @@ def _fields(
         "pins": pins,
         "force": "force" in command.flags,
     }
+
+
+def _whole_key(words: str, key: str, names: Collection[str]) -> tuple[str, str]:
+    """In `bonus dice=1` the key begins a word early."""
+    head, _, last = words.rpartition(" ")
+    return (head, f"{last} {key}") if fold(key) not in names and fold(last + key) in names else (words, key)
 
 
 def _option_names(model: type[BaseModel]) -> dict[str, str]:

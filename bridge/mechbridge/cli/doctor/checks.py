@@ -13,7 +13,7 @@ from mechbridge.foundry import FoundryError, Link, Login, World, connect, join_d
 from mechbridge.foundry.attendance import standing_warnings
 from mechbridge.foundry.joining import OLDEST_GENERATION
 from mechbridge.foundry.users import GAMEMASTER, quoted_name, role
-from mechbridge.referee import checkup
+from mechbridge.referee import JournalError, checkup, with_house_rules
 from mechbridge.referee.window import Window
 from mechbridge.rules import Audience, Board, listed
 from mechbridge.settings import Settings
@@ -32,7 +32,7 @@ def check_computer(given: Configuration, found: Findings) -> None:
     _check_state_dir(given, found)
     if folder := given.settings.own.templates:
         try:
-            Cards(given.rulesets, Path(folder))
+            Cards(given.rulesets, Path(folder).expanduser())
         except TemplateFault as fault:
             found.problem("Templates", str(fault))
         else:
@@ -93,8 +93,13 @@ def _check_version(version: str, found: Findings) -> bool:
 def check_world(world: World, given: Configuration, found: Findings) -> None:
     _check_role(world, found)
     _check_module(world, found)
-    _check_units(world, given, found)
-    _check_names(world, given.settings, found)
+    settings = given.settings
+    try:
+        settings = with_house_rules(settings, given.state_dir, world.id)
+    except JournalError as fault:
+        found.problem("Journals", str(fault))
+    _check_units(world, given, settings, found)
+    _check_names(world, settings, found)
 
 
 def _check_role(world: World, found: Findings) -> None:
@@ -128,8 +133,8 @@ def _check_module(world: World, found: Findings) -> None:
         found.ok("Module", f"version {__version__}, enabled.")
 
 
-def _check_units(world: World, given: Configuration, found: Findings) -> None:
-    result = checkup(world, given.rulesets, given.settings)
+def _check_units(world: World, given: Configuration, settings: Settings, found: Findings) -> None:
+    result = checkup(world, given.rulesets, settings)
     if counts := [f"{count} of {title}" for title, count in result.units.items() if count]:
         found.ok("Units", f"{listed(counts)}.")
     else:
@@ -147,8 +152,7 @@ def _check_names(world: World, settings: Settings, found: Findings) -> None:
         found.note(
             "Names",
             f"table cards will not name the players' own {listed(nameless)}: set each token's Display "
-            'Name to "Hovered by Anyone" or "Always for Everyone", or set names = "players". '
-            "If you chose that inside Foundry, all is well.",
+            'Name to "Hovered by Anyone" or "Always for Everyone", or set names = "players".',
         )
     else:
         found.ok("Names", "table cards will name the players' own units.")
