@@ -14,7 +14,7 @@ from .record import Origin
 from .requests import Act
 from .typed import Typed, speaker_of, understand
 
-_MOST_OFFERED = 10
+MOST_OFFERED = 10
 _MOST_REMEMBERED = 500
 _HIGHEST_NUMBER = 10**12
 
@@ -66,7 +66,7 @@ async def offer_missed_commands(desk: Desk, actions: Actions, commands: list[tup
     """On a first visit the whole log is history. Later, a command not heard before was typed while away."""
     journal = desk.journal
     unheard = [(origin, typed) for origin, typed in commands if not journal.answer_to(origin)]
-    missed = unheard[-_MOST_OFFERED:] if journal.note("visited") else []
+    missed = unheard[-MOST_OFFERED:] if journal.note("visited") else []
     left = [text for origin, typed in missed if (text := await _offer(desk, actions, origin, typed))]
     if missed and len(unheard) > len(missed):
         left.append(f"There were {len(unheard) - len(missed)} older ones too.")

@@ -124,6 +124,8 @@ class Courier:
         self.is_midway = False
 
     async def _abandon(self, delivery: Delivery, record: Record) -> None:
+        """With the request forgotten, a retry is answered from the other bridge's card."""
+        self._desk.journal.forget(record.origin)
         dropped = replace(record, status="cancelled", reason=DONE_ELSEWHERE, written=[], waiters=(), cards=())
         nothing = Delivery([], record.number)
         self._desk.journal.commit(nothing, dropped, replacing=delivery.id)

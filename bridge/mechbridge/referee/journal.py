@@ -42,6 +42,7 @@ class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._delivered: list[int] = []
+        self._splitter = inputs.Splitter()
         with explained(path), ExitStack() as opened:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             try:
@@ -95,6 +96,10 @@ class Journal:
         with self._transaction():
             for origin in origins:
                 self._note_answer(origin, None, refusal)
+
+    def forget(self, origin: Origin) -> None:
+        with self._transaction() as database:
+            database.execute("DELETE FROM requests WHERE sender = ? AND id = ?", _key(origin))
 
     def answer_to(self, origin: Origin) -> tuple[int | None, Refusal | None] | None:
         """The action that a request led to, and its refusal. None if it is new."""
@@ -165,7 +170,7 @@ class Journal:
         self._database.execute("REPLACE INTO outbox VALUES (?, ?)", (delivery.id, pack(stored)))
 
     def _slim(self, record: Record) -> Record:
-        slim, parts = inputs.split(record.inputs)
+        slim, parts = self._splitter.split(record.inputs)
         self._database.executemany("INSERT OR IGNORE INTO inputs VALUES (?, ?)", parts)
         return replace(record, inputs=slim)
 

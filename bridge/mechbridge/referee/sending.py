@@ -102,7 +102,7 @@ class Sender:
                 old, new = (
                     dig(field_holder(actor, cell), cell.name) for actor in (event.before, event.after)
                 )
-                if old != new:
+                if new not in (old, change.after):
                     text = f"set {change.label} to {new} just as the bridge was setting it to {change.after}"
                     self._receipt.crossings.append((event.user, text))
 

@@ -18,7 +18,7 @@ from pydantic import TypeAdapter
 T = TypeVar("T")
 
 SUFFIX = ".sqlite"
-_SMALLEST_PAGE = 512
+_PAGE = 4096
 # MIGRATIONS[n] takes a journal from version n to n + 1. Add to the end; never change one that has shipped.
 MIGRATIONS = [
     """
@@ -51,9 +51,13 @@ def journals(state_dir: Path) -> list[Path]:
     """Every world's journal, the one last used first."""
 
     def last_used(path: Path) -> float:
-        return max(each.stat().st_mtime for each in (path, Path(f"{path}-wal")) if each.exists())
+        return max(each.stat().st_mtime for each in (path, _log_of(path)) if each.exists())
 
     return sorted(state_dir.glob(f"*{SUFFIX}"), key=last_used, reverse=True)
+
+
+def _log_of(path: Path) -> Path:
+    return Path(f"{path}-wal")
 
 
 @contextmanager
@@ -79,14 +83,18 @@ def _damaged(path: Path, cause: object) -> JournalError:
     )
 
 
-def _require_header(path: Path) -> None:
-    """SQLite would take an emptied file for a new database, and throw away the log that goes with it."""
-    if path.stat().st_size < _SMALLEST_PAGE:
+def _require_whole(path: Path) -> None:
+    """SQLite would take an emptied file for a new database, and fill a missing end with zeros.
+
+    A part of a page is no fault while there is a log to complete it from, as after a full disk.
+    """
+    size, log = path.stat().st_size, _log_of(path)
+    if size < _PAGE or (size % _PAGE and not (log.exists() and log.stat().st_size)):
         raise _damaged(path, "it has been cut short")
 
 
 def open_for_reading(path: Path) -> sqlite3.Connection:
-    _require_header(path)
+    _require_whole(path)
     database = sqlite3.connect(f"file:{quote(path.resolve().as_posix(), safe='/:')}?mode=ro", uri=True)
     try:
         _version(database, path)
@@ -99,7 +107,7 @@ def open_for_reading(path: Path) -> sqlite3.Connection:
 def open_for_writing(path: Path) -> sqlite3.Connection:
     if not path.exists():
         _create(path)
-    _require_header(path)
+    _require_whole(path)
     database = sqlite3.connect(path)
     try:
         version = _version(database, path)
@@ -119,10 +127,10 @@ def _create(path: Path) -> None:
     draft = path.with_suffix(".new")
     draft.unlink(missing_ok=True)
     with closing(sqlite3.connect(draft)) as database:
-        database.execute("PRAGMA journal_mode = MEMORY")
+        database.executescript(f"PRAGMA page_size = {_PAGE}; PRAGMA journal_mode = MEMORY")
         _migrate(database, 0)
     # A log that a journal left behind when it was moved aside must not be replayed into the new one.
-    if (log := Path(f"{path}-wal")).exists():
+    if (log := _log_of(path)).exists():
         log.replace(f"{log}.{time.strftime('%Y%m%d-%H%M%S')}")
     draft.replace(path)
 
