@@ -1,14 +1,14 @@
 """The attack: one d20 for each shot, with no modifier and no defence roll."""
 
-from contextlib import ExitStack
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
-from pydantic import Field
+from pydantic import AliasChoices, Field
 
 from mechbridge.rules import Refusal, Strict, Table, Tone, Unit, listed
 
-from .automation import is_automated, settle_repeat
+from .automation import give_back, is_automated, settle_repeat
 from .chassis import chassis_of
 from .crew import at_the_controls, is_empty
 from .damage import HALF, Blow, take_damage
@@ -28,7 +28,7 @@ MOST_X_OFFERED = 12
 
 
 class AttackOptions(Strict):
-    x: int | None = Field(None, ge=1, le=999)
+    x: int | None = Field(None, ge=1, le=999, validation_alias=AliasChoices("x", "X"))
     shots: int | None = Field(None, ge=1, le=MOST_SHOTS)
     victims: Names = ()
     close: Names = ()
@@ -73,6 +73,8 @@ def attack(fight: Fight) -> None:
     check_due = _pay(attack, charges)
     checked = _fire(attack, targets)
     _settle_heat(attack, check=check_due and not checked)
+    if is_automated(fight):
+        give_back(fight, attacker, weapon)
     remind(fight, [*attack.reminders, *not_understood(weapon)])
 
 
@@ -142,16 +144,15 @@ def _settle_heat(attack: Attack, *, check: bool) -> None:
 
 def _fire(attack: Attack, targets: list[Sheet]) -> bool:
     """Says whether a Push has already called for a Heat Check."""
+    if len(targets) == 1:
+        return _shoot(attack, targets[0])
     fight, checked = attack.fight, False
     for n, target in enumerate(targets, 1):
         if n > 1 and not fight.request.force and why_helpless(attack.attacker):
             fight.report.note(f"{attack.attacker} can fire no more.")
             break
-        with ExitStack() as shot:
-            if n > 1:
-                shot.enter_context(fight.steps.scope("shot", n))
-            if len(targets) > 1:
-                shot.enter_context(fight.report.section(f"Attack {n}, at {target}"))
+        keys = fight.steps.scope("shot", n) if n > 1 else nullcontext()
+        with keys, fight.report.section(f"Attack {n}, at {target}"):
             checked |= _shoot(attack, target)
     return checked
 

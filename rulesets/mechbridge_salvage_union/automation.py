@@ -8,18 +8,19 @@ import json
 import re
 from collections.abc import Iterator
 
-from mechbridge.rules import Advice, Document, Earlier, Proposal, Request, dig, whole_number
+from mechbridge.rules import Advice, Dice, Document, Earlier, Proposal, Request, dig, whole_number
 
+from .heat import PUSH_HEAT, current_heat, heat_from
 from .settings import Fight
 from .sheet import Sheet
-from .steps import ATTACK, PUSH, REPEAT
+from .steps import ATTACK, PUSH, REFUND, REPEAT
 from .weapons import Weapon
 
 MODULE = "salvage-union-combat-automation"
 _BUTTONS = ".su-combatautomation-damagebutton, .su-combatautomation-customdamagebutton"
 _ITEM_ID = re.compile(r"""data-item-id=["']([A-Za-z0-9]+)["']""")
 _TOKEN_ID = re.compile(r"\.Token\.([A-Za-z0-9]+)")
-_ROLL = "automation_roll"
+_ROLL, _HEAT, _USES = "automation_roll", "automation_heat", "automation_uses"
 _DOUBLE_DAMAGE = Advice(
     "salvage-union.deal-damage",
     "mechbridge applies the attacks rolled with Combat Automation. Do not press that module's Deal Damage "
@@ -43,7 +44,7 @@ def proposals_for(message: Document, fight: Fight) -> Iterator[Proposal | Advice
         fight.acting.id,
         (unit.id if unit else target,),
         weapon,
-        context={_ROLL: roll},
+        context={_ROLL: roll, **_after_the_click(Sheet(fight.acting, fight.settings), weapon)},
         sender=fight.request.sender,
     )
     yield Proposal(
@@ -51,6 +52,12 @@ def proposals_for(message: Document, fight: Fight) -> Iterator[Proposal | Advice
     )
     if not fight.board.module_active("mechbridge"):
         yield _DOUBLE_DAMAGE
+
+
+def _after_the_click(attacker: Sheet, weapon_id: str) -> dict[str, int]:
+    """Kept with the attack, to show what a later click has really charged."""
+    uses = next((part.uses for part in attacker.parts if part.id == weapon_id), 0)
+    return {_HEAT: current_heat(attacker), _USES: uses}
 
 
 def _d20(message: Document) -> int | None:
@@ -84,10 +91,10 @@ def settle_repeat(fight: Fight, attacker: Sheet, weapon: Weapon) -> None:
     if len(same) < weapon.shots:
         return
     name, pins = _second_roll(same[-1], fight.request.context[_ROLL])
-    fight.report.note(
-        f"Push or new attack? {weapon} has already fired at this target this turn. "
-        "If this is not a new attack, give back by hand any Heat and Uses that the second click charged."
-    )
+    pins |= _refunds(same[-1], fight.request.context, attacker, weapon)
+    fight.report.note(f"Push or new attack? {weapon} has already fired at this target this turn.")
+    if attacker.heat and weapon.amount("hot") == "X":
+        fight.report.note("If this is not a new attack, take this click's X Heat off by hand.")
     options = {"push": name, "new": "New attack"}
     if fight.steps.choose(REPEAT, None, options=options, by=attacker.player, offer=True) == "push":
         fight.redirect(same[-1].number, pins)
@@ -99,6 +106,39 @@ def _second_roll(first: Earlier, roll: int) -> tuple[str, dict[str, int | str]]:
     if pushed == "no":
         return "Push", {PUSH.name: "yes", f"push/{ATTACK.name}": roll}
     return "Re-roll", {f"push/{ATTACK.name}" if pushed else ATTACK.name: roll}
+
+
+def _refunds(first: Earlier, now: Document, attacker: Sheet, weapon: Weapon) -> dict[str, int]:
+    """What this click charged, on top of earlier refunds. Other weapons may have added Heat meanwhile."""
+    hot = weapon.amount("hot")
+    # That module reads Hot (1d20) as 1, and keeps no record of X.
+    most_heat = hot if isinstance(hot, int) else 1 if isinstance(hot, Dice) else 0
+    pushed = heat_from(attacker, PUSH_HEAT) if first.values.get(PUSH.name) == "yes" else 0
+    charged = {
+        f"heat/{REFUND.name}": min(now[_HEAT] - first.context[_HEAT] - pushed, most_heat),
+        f"uses/{REFUND.name}": min(first.context[_USES] - now[_USES], 1),
+    }
+    return {key: int(first.values.get(key) or 0) + amount for key, amount in charged.items() if amount > 0}
+
+
+def give_back(fight: Fight, attacker: Sheet, weapon: Weapon) -> None:
+    """Returns what later clicks charged for this same attack.
+
+    It comes last and draws no bar: the sheet as this attack met it has none of those charges, so the Heat
+    Check and the card are right without it. An amendment writes only the difference, which takes them off.
+    """
+    heat, part = attacker.heat, weapon.part
+    if heat and "hot" in weapon.traits and (amount := _refund(fight, "Heat")):
+        if amount > heat.value:
+            fight.report.note(f"Take {amount - heat.value} more Heat off {attacker} by hand.")
+        heat.set(heat.value - amount)
+    if part and part.full_uses and (amount := _refund(fight, "Uses")):
+        part.set_uses(part.uses + amount)
+
+
+def _refund(fight: Fight, what: str) -> int:
+    with fight.steps.scope(what.lower()):
+        return fight.steps.amount(REFUND, 0, label=f"{what} given back")
 
 
 def _is_same_attack(fight: Fight, earlier: Earlier, weapon: Weapon) -> bool:

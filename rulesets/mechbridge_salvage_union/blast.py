@@ -6,6 +6,7 @@ from mechbridge.rules import Unit, dig, whole_number
 
 from .settings import Fight
 from .sheet import Sheet, each_once, reads
+from .states import is_dead
 from .steps import CAUGHT
 
 MOST_SUGGESTIONS = 4
@@ -24,10 +25,9 @@ def spaces_between(one: Unit, other: Unit) -> float:
 
 
 def bystanders(fight: Fight, target: Unit) -> list[Unit]:
-    """The other units on the map that are not hidden, nearest first."""
-    others = [
-        unit for unit in fight.board.units() if unit.uuid != target.uuid and not unit.hidden and reads(unit)
-    ]
+    """The other units on the map that are neither hidden nor past harm, nearest first."""
+    seen = (unit for unit in fight.board.units() if unit.uuid != target.uuid and not unit.hidden)
+    others = [unit for unit in seen if reads(unit) and not is_dead(Sheet(unit, fight.settings))]
     return sorted(others, key=lambda unit: spaces_between(target, unit))
 
 

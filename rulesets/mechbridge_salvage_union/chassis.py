@@ -22,11 +22,13 @@ class Chassis:
     most_heat: int | None = None
     """From any one source."""
     shield_per_ep: int = 0
+    when_attacking: str = ""
     when_hit: str = ""
     when_critical: str = ""
 
 
 _BIO_TABLE = "the Bio-Chassis damage table"
+_STABILISERS = "the Ravager's stabilisers, if they are deployed"
 CHASSIS = {
     "aegis": Chassis(shield_per_ep=3),
     "brawler": Chassis(close_bonus=2),
@@ -37,7 +39,10 @@ CHASSIS = {
     "thresher": Chassis(heavily_armoured=True),
     "vorpal": Chassis(most_heat=1),
     "impaler": Chassis(armour=1),
-    "ravager": Chassis(when_hit="the Ravager's stabilisers, if they are deployed"),
+    "ravager": Chassis(when_attacking=_STABILISERS, when_hit=_STABILISERS),
+    "paladin": Chassis(when_attacking="the Paladin's Energy Smite, if it was used"),
+    "blackdragon": Chassis(when_attacking="the Black Dragon's Excoriate, if it was used"),
+    "cerberus": Chassis(when_hit="the Cerberus's heads, which are damaged apart from its chassis"),
     "trooper": Chassis(when_critical="the Trooper's re-roll"),
     "fleshripper": Chassis(when_hit="the Fleshripper's carapace", when_critical=_BIO_TABLE),
     "stormterror": Chassis(when_critical=_BIO_TABLE),

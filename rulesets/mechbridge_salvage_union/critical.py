@@ -6,14 +6,12 @@ from mechbridge.rules import Harm, Option, Table, Tone, listed
 
 from .chassis import chassis_of
 from .escape import Fate, imperil_pilot
-from .parts import Condition, Part
+from .parts import DAMAGED, DESTROYED, Condition, Part
 from .reminders import OF_CRITICAL, OF_LOST_PART, fitted, remind
 from .settings import Fight
-from .sheet import Sheet
+from .sheet import CARGO, Sheet
 from .states import mark_down, mark_up, move, shut_down
 from .steps import CRITICAL, PART
-
-DAMAGED, DESTROYED = Condition.DAMAGED, Condition.DESTROYED
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +136,7 @@ def lose_everything(fight: Fight, mech: Sheet) -> None:
         part.set_condition(DESTROYED)
     if parts:
         fight.report.note(f"Destroyed: {listed(parts)}.", "grave")
-    cargo = mech.unit.items("salvage")
+    cargo = mech.unit.items(CARGO)
     if cargo:
         fight.report.note(f"Cargo lost: {listed(cargo)}.", "grave")
     for item in cargo:

@@ -56,13 +56,15 @@ def _party(fight: Fight, targets: list[Unit]) -> list[Sheet]:
 
 
 def _rest(fight: Fight, sheet: Sheet, bay: int | None) -> None:
-    if fault := sheet.fault_in(sheet.health):
-        fight.report.note(f"Left out. {fault}")
-    elif is_dead(sheet):
+    if is_dead(sheet):
         fight.report.note("Destroyed, and beyond all repair." if sheet.is_machine else "Dead.", "grave")
+    elif fault := sheet.fault_in(sheet.health):
+        fight.report.note(f"Left out. {fault}")
     elif sheet.type == CRAWLER:
         fight.report.note("A Union Crawler is mended with Scrap, which is not automated.")
     else:
+        if sheet.missing_maximum:
+            fight.report.note(sheet.missing_maximum, "harm")
         put_out(sheet)
         (_in_mech_bay if sheet.is_machine else _in_med_bay)(fight, sheet, bay)
         _restock(fight, sheet)
@@ -89,7 +91,9 @@ def _in_mech_bay(fight: Fight, machine: Sheet, bay: int | None) -> None:
         mark_up(machine)
     else:
         fight.report.note(f"Its chassis is {Job(machine).tech}, so this bay restores no SP or EP.", "harm")
-    if machine.health.value == machine.health.maximum and not any(job.condition for job in jobs_on(machine)):
+    if machine.health.value == machine.health.listed_maximum and not any(
+        job.condition for job in jobs_on(machine)
+    ):
         fight.report.note("In full working order.", "good")
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from mechbridge.rules import Harm, Table, Tone
 
 from .chassis import chassis_of
-from .critical import DAMAGED, DESTROYED, Loss, lose_everything, lose_part, pick_part, wreck
+from .critical import Loss, lose_everything, lose_part, pick_part, wreck
 from .damage import HALF, Blow, Factor, take_damage
 from .escape import Fate
 from .notation import MOST
-from .parts import Condition
+from .parts import DAMAGED, DESTROYED, Condition
 from .reminders import remind
 from .settings import Fight
 from .sheet import Pool, Sheet

@@ -1,5 +1,6 @@
 """One attack that has hit: the reaction, the damage, the weapon's traits and its blast."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from mechbridge.rules import Dice, Unit
@@ -9,7 +10,7 @@ from .chassis import chassis_of
 from .crew import at_the_controls
 from .damage import Blow, take_damage
 from .notation import Quantity, Trait
-from .reminders import OF_ATTACKER, OF_PILOT, OF_WEAPON, fitted
+from .reminders import OF_ATTACKER, OF_PILOT, OF_PILOT_IN_MELEE, OF_WEAPON, fitted
 from .settings import Fight
 from .sheet import Sheet, each_once
 from .shields import Hit, react, unautomated_defences
@@ -76,11 +77,7 @@ def at_range(attack: Attack, blow: Blow) -> Blow:
 
 def land(attack: Attack, target: Sheet, blow: Blow) -> None:
     fight, weapon = attack.fight, attack.weapon
-    attack.reminders += [*fitted(attack.attacker, OF_ATTACKER), *unautomated_defences(target)]
-    if pilot := at_the_controls(attack.attacker):
-        attack.reminders += fitted(pilot, OF_PILOT)
-    if weapon.key in OF_WEAPON:
-        attack.reminders.append(f"{weapon} ({OF_WEAPON[weapon.key]})")
+    attack.reminders += _left_to_the_gm(attack.attacker, weapon, target)
     blow = _against(weapon, target, blow)
     hit = react(fight, Hit(attack.attacker, weapon, target, blow), blow)
     if hit.blow and take_damage(fight, target, hit.blow) and hit.has_effects:
@@ -88,6 +85,22 @@ def land(attack: Attack, target: Sheet, blow: Blow) -> None:
     # Armour Plating saves only its own mech, but a shield that stops the attack stops its blast.
     if hit.blow and weapon.amount("explosive"):
         _explode(attack, target, blow)
+
+
+def _left_to_the_gm(attacker: Sheet, weapon: Weapon, target: Sheet) -> Iterator[str]:
+    yield chassis_of(attacker).when_attacking
+    yield from fitted(attacker, OF_ATTACKER)
+    yield from unautomated_defences(target)
+    if pilot := at_the_controls(attacker):
+        yield from fitted(pilot, OF_PILOT)
+    if attacker.type == "pilot" and "melee" in weapon.traits:
+        yield from fitted(attacker, OF_PILOT_IN_MELEE)
+    if weapon.key in OF_WEAPON:
+        yield f"{weapon} ({OF_WEAPON[weapon.key]})"
+    if weapon.key == "sandblaster" and any("targeter" in part.traits for part in target.parts):
+        yield f"{weapon} (no Targeter can be used for a turn)"
+    if "antiorganic" in weapon.traits and target.may_be_organic:
+        yield f"Anti-Organic (double damage, if {target} is flesh and blood)"
 
 
 def _against(weapon: Weapon, target: Sheet, blow: Blow) -> Blow:

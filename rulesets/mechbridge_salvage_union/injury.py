@@ -78,9 +78,12 @@ def _leave_at(fight: Fight, pilot: Sheet, hp: int) -> None:
 
 
 def injure(fight: Fight, sheet: Sheet, injury: Injury) -> None:
-    before = sheet.health.maximum
-    after = max(before - injury.loss, 0)
     sheet.unit.suffer(Harm.HURT)
+    before = sheet.health.listed_maximum
+    if before is None:
+        fight.report.note(f"The {injury.name} is not recorded. {sheet.missing_maximum}", gm_only=True)
+        return
+    after = max(before - injury.loss, 0)
     sheet.unit.set_gauge(injury.flag, injury.count(sheet) + 1, injury.name)
     sheet.unit.set_gauge(sheet.paths.hp_max, after, "maximum HP", brink=0)
     fight.report.working(f"{sheet}: {sheet.unit.figure(f'maximum HP {before} → {after}', injury.name)}")

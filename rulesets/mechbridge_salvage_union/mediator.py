@@ -116,6 +116,8 @@ def _restore_pool(fight: Fight, target: Sheet, pool: Pool, amount: int | None) -
     cools = pool.label == "Heat"
     if target.is_machine and is_dead(target):
         fight.forbid(f"{target} is Destroyed. Use !condition to bring it back first.")
+    if amount is None and pool.listed_maximum is None:
+        raise Refusal(f"{target} has no maximum {pool.label}. Say how much, as amount=3.", "invalid")
     lacking = pool.value if cools else pool.room
     amount = fight.steps.amount(RESTORED, min(lacking, MOST) if amount is None else amount)
     move(fight, pool, pool.value + (-amount if cools else amount))

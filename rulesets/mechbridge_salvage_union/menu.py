@@ -13,7 +13,7 @@ from .patching import MAINTENANCE, why_unpatchable
 from .repair import MASS_REPAIR, damaged_on, jobs_on
 from .settings import Fight
 from .sheet import Sheet, reads
-from .states import BURN_DUE, SHUTDOWN, is_dead, why_helpless
+from .states import BURN_DUE, SHUTDOWN, VULNERABLE, is_dead, why_helpless
 from .tools import PART_COST, PATCH_COST, ability_of, tools_of
 from .weapons import Weapon, unarmed, weapons_of, why_unusable
 
@@ -136,7 +136,7 @@ def _gm_tools(sheet: Sheet) -> Iterator[Entry]:
         yield entry("condition", "Set a condition", inputs=(part, condition))
     if due := sheet.unit.number(BURN_DUE):
         yield entry("burn", "Apply the Burn now", f"{due} {sheet.points}")
-    marked = sheet.unit.has_status("vulnerable")
+    marked = sheet.unit.has_status(VULNERABLE)
     yield entry("vulnerable", "End Vulnerable" if marked else "Make Vulnerable", options={"off": marked})
     if sheet.is_mech or sheet.type == "pilot":
         yield entry("critical", "Roll Critical Damage" if sheet.is_mech else "Roll Critical Injury")

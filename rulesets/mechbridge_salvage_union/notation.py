@@ -19,14 +19,18 @@ Quantity = int | Dice | Literal["X"]
 MOST = 9999
 _LONGEST = 2000
 
-_UNIT = r"s\W{0,2}p|h\W{0,2}p|structure(?:\W?points?)?|(?:hit|health)\W?points?"
-_LABEL = r"damage|dmg|dam|deals"
+_UNIT = r"[sh]\W{0,2}p(?:'?s)?|structure(?:\W?points?)?|(?:hit|health)\W?points?"
+_LABEL = r"damage|dmg|dam|deals?|does|inflicts"
 _GAP = r"[\s:=.,;()\[\]*_\"']*"
 _DAMAGE = re.compile(
     rf"{_GAP}(?:(?:{_LABEL})(?:\s?-\s)?{_GAP})?(?:(?P<before>{_UNIT}){_GAP}(?:(?:{_LABEL}){_GAP})?)?"
     r"(?<![.,])(?P<amount>x|[0-9d](?:[0-9d+\- ]*[0-9])?)"
     rf"(?:-?{_GAP}(?:(?:{_LABEL}){_GAP})?(?P<after>{_UNIT}))?(?:{_GAP}(?:of )?(?:{_LABEL}))?{_GAP}"
 )
+_RANGE = re.compile(r"^range\W+(?:close|medium|long|far)\b[\s/|,;]*")
+_HEADING = re.compile(rf"^(?![^:]*\b(?:{_UNIT})\b)[a-z ]{{3,}}:(?=.*(?:{_UNIT}))")
+_LINK = re.compile(r"\[\[([^\[\]]*)\]\]|@\w+\[[^\[\]]*\]\{([^{}]*)\}")
+_TRAIT_BREAK = re.compile(r"//| / |\||[,;](?![^()]*\))")
 _INLINE_ROLL = re.compile(r"\[\[(?:/r(?:oll)? )?([^\[\]]*)\]\]")
 _TRAIT_AMOUNT = re.compile(
     r"(?P<name>.*?[a-z])(?:[ :=-]+|(?=[0-9]))x?(?P<amount>x|[0-9][0-9d+ ]*|d[0-9]+)", re.I
@@ -64,7 +68,7 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """What the tables know a name by, whatever its spelling, bracket or copy number."""
-    bare = re.sub(r"\s*[(\[].*|\s[#x×]?[0-9]+$", "", name[:200].strip())
+    bare = re.sub(r"(?<=.)\s*[(\[].*|\s[#x×]?[0-9]+$", "", name[:200].strip())
     return fold(bare).replace("armor", "armour").replace("advanced", "adv").replace("ilizing", "ilising")
 
 
@@ -77,6 +81,7 @@ def is_blank(text: str) -> bool:
 def read_damage(text: str) -> Damage | None:
     """`3 SP`, `Damage: 2d20`, `sp x` and the like; None for anything else."""
     tidy = _INLINE_ROLL.sub(r"\1", plain(text).lower())
+    tidy = _HEADING.sub("", _RANGE.sub("", tidy))
     tidy = re.sub(r"(?<=[0-9])\.0{1,2}(?![0-9])", "", tidy)
     found = _DAMAGE.fullmatch(tidy) if len(tidy) <= 60 else None
     if not found or (found["before"] and found["after"]):
@@ -117,9 +122,14 @@ def read_traits(value: object) -> Mapping[str, Trait]:
 
 @lru_cache(maxsize=1024)
 def _traits(texts: tuple[str, ...]) -> Mapping[str, Trait]:
-    pieces = (piece for text in texts for piece in re.split(r"//|[,;](?![^()]*\))", plain(text)))
-    traits = (_trait(piece.strip(" .")[:100]) for piece in pieces)
+    lines = (_LINK.sub(r"\1\2", plain(line)) for text in texts for line in text.splitlines())
+    pieces = (piece.strip(" .")[:100] for line in lines for piece in _TRAIT_BREAK.split(line))
+    traits = (_trait(_unwrapped(piece)) for piece in pieces)
     return MappingProxyType({trait.key: trait for trait in traits if trait.key})
+
+
+def _unwrapped(text: str) -> str:
+    return text[1:-1].strip() if text[:1] + text[-1:] in ("()", "[]") else text
 
 
 def _trait(text: str) -> Trait:

@@ -31,8 +31,11 @@ class Condition(IntEnum):
         return named or cls(min(max(holder.number(path) or 0, 0), 2))
 
 
+DAMAGED, DESTROYED = Condition.DAMAGED, Condition.DESTROYED
+
+
 class Part:
-    """A chassis, System, Module, piece of equipment, ability or cargo."""
+    """A chassis, System, Module, piece of equipment or ability."""
 
     def __init__(self, item: Item, settings: Settings) -> None:
         self.item = item

@@ -57,7 +57,7 @@ def why_unpatchable(target: Sheet) -> str:
         return f"{target} is Destroyed, and can never be patched, repaired or salvaged."
     if target.health.value == 0:
         return f"{target} needs at least 1 SP to be patched. Repair its chassis first."
-    return "" if target.health.room else f"{target} already has all its SP."
+    return "" if target.health.room else target.missing_maximum or f"{target} already has all its SP."
 
 
 def _require_patchable(fight: Fight, target: Sheet) -> None:
@@ -86,7 +86,7 @@ def _restore(fight: Fight, target: Sheet, amount: int) -> None:
     with fight.steps.at(target.unit):
         amount = fight.steps.amount(RESTORED, amount)
     health = target.health
-    regained = target.unit.figure(min(amount, health.room), f"up to {amount}")
+    regained = target.unit.figure(min(amount, health.room), "some")
     fight.report.outcome("Patched", f"{target} regains {regained} SP.", "good")
     move(fight, health, health.value + amount)
 

@@ -13,6 +13,11 @@ OF_WEAPON = {
     "grapplingharpoon": "the target is tethered",
     "blindingbluelaserrifle": "it can Blind",
     "n15fatboy": "its blast and fallout",
+    "napalmshotgun": "2 SP and Burn (2) to a second target at Close",
+    "biorifle": "an injury of the attacker's choosing",
+    "edgalpha": "it drains 2 EP to the attacker",
+    "supersonicscreecher": "2 SP to everyone aboard",
+    "epoxygun": "it stops a mech from cooling",
 }
 OF_ATTACKER = {
     "pinpointtargeter": "if used, a chosen part is Damaged",
@@ -28,6 +33,7 @@ OF_PILOT = {
     "steelpact": "if used, a second die and more damage",
     "valiantspeech": "if given, a 19 is Nailed It",
 }
+OF_PILOT_IN_MELEE = {"bionicendoskeleton": "Melee attacks deal SP in place of HP"}
 OF_ATTACKER_ON_A_MISS = {
     "laserguidance": "if used, the attack hits",
     "targetpainter": "missiles hit a painted target",

@@ -13,6 +13,7 @@ from .tools import CHASSIS_COST, PART_COST, Tool, ability_of, crawler_tech_level
 
 CHASSIS = "chassis"
 MASS_REPAIR = "massfieldrepair"
+_OBSERVER = 2
 
 
 class RepairOptions(Strict):
@@ -84,11 +85,17 @@ def find_job(machine: Sheet, text: str | None, prefer: Condition = Condition.DAM
         if not machine.is_machine:
             raise Refusal(f"{machine} is not a mech or a vehicle, so it has no chassis.", "invalid")
         return Job(machine)
-    parts = machine.of_type(CHASSIS, "system", "module", "equipment")
+    parts = [part for part in machine.of_type(CHASSIS, "system", "module", "equipment") if _shows(part)]
     found = matches(text, parts)
     twins = len({fold(part.name) for part in found}) == 1
     part = min(found, key=lambda each: each.condition is not prefer) if twins else find(text, parts, "part")
     return Job(machine, None if part.type == CHASSIS else part)
+
+
+def _shows(part: Part) -> bool:
+    """Anyone can see damage, but a refusal must not list the rest of a stranger's loadout."""
+    unit = part.item.unit
+    return not part.intact or bool(unit.owners) or unit.permission(unit.board.sender) >= _OBSERVER
 
 
 def repair(fight: Fight) -> None:
@@ -184,7 +191,7 @@ def mass_field_repair(fight: Fight) -> None:
 
 def _named_jobs(fight: Fight, machines: list[Sheet], names: tuple[str, ...]) -> list[Job]:
     """Without names, everything that is Damaged."""
-    everything = [job for machine in machines for job in jobs_on(machine)]
+    everything = [job for machine in machines for job in jobs_on(machine) if not job.part or _shows(job.part)]
     if not names:
         return [job for job in everything if job.condition is Condition.DAMAGED]
     jobs = []

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from mechbridge.rules import Refusal, Unit, excerpt, fold
+from mechbridge.rules import Item, Refusal, Unit, excerpt, fold
 
 from .notation import Points, Trait, read_tech_level, read_traits
 from .parts import CONDITION, Condition, Part
@@ -16,6 +16,8 @@ from .settings import Fight, Settings
 MECHS = ("mech", "npc-mech")
 PEOPLE = ("pilot", "npc")
 CRAWLER = "union-crawler"
+CARGO = "salvage"
+_NPC_FIELDS = {"hp", "traits", "description"}
 
 
 def reads(unit: Unit) -> bool:
@@ -23,7 +25,8 @@ def reads(unit: Unit) -> bool:
     if unit.type in ("npc-mech", "bio-titan", CRAWLER):
         return True
     if unit.type in PEOPLE:
-        marks = unit.get("system.healthType") in ("hp", "sp") or unit.get("system.ability-points") is not None
+        fields = set(unit.get("system", ()))
+        marks = "healthType" in fields or "ability-points" in fields or {"hp"} <= fields <= _NPC_FIELDS
         return marks or bool(unit.items("npc-ability"))
     if unit.type in ("mech", "vehicle"):
         marks = isinstance(unit.get("system.sp"), dict) or unit.get("system.energy-points") is not None
@@ -33,7 +36,10 @@ def reads(unit: Unit) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Pool:
-    """SP, HP, EP, AP or Heat. Reaching the `brink` sets off more than a change of number."""
+    """SP, HP, EP, AP or Heat. Reaching the `brink` sets off more than a change of number.
+
+    `listed_maximum` is None if the sheet gives none, or only the 0 that a new sheet starts with.
+    """
 
     unit: Unit
     label: str
@@ -59,9 +65,10 @@ class Pool:
 
     def set(self, value: int) -> None:
         """A pool that somebody has put above its maximum may stay there, but goes no higher."""
-        high = None if self.listed_maximum is None else max(self.listed_maximum, self.value)
+        stored = self.unit.number(self.path)
+        high = None if self.listed_maximum is None else max(self.listed_maximum, stored or 0)
         value = max(value if high is None else min(value, high), 0)
-        if self.readable:
+        if stored is not None:
             self.unit.set_gauge(self.path, value, self.label, high=high, brink=self.brink)
         else:
             self.unit.set(self.path, value, self.label)
@@ -86,7 +93,9 @@ class Sheet:
 
     @cached_property
     def parts(self) -> list[Part]:
-        return [Part(item, self.settings) for item in self.unit.items()]
+        """Cargo is left out: a salvaged Escape Hatch in the hold lets nobody out."""
+        parts = (Part(item, self.settings) for item in self.unit.items())
+        return [part for part in parts if part.type != CARGO]
 
     def of_type(self, *types: str) -> list[Part]:
         return [part for part in self.parts if part.type in types]
@@ -96,7 +105,7 @@ class Sheet:
 
     @cached_property
     def chassis(self) -> Part | None:
-        return next(iter(self.of_type("chassis")), None)
+        return next((part for part in self.parts if part.type == "chassis"), None)
 
     @property
     def traits(self) -> Mapping[str, Trait]:
@@ -141,6 +150,11 @@ class Sheet:
         return self.type == "pilot" or (self.points == "HP" and not self._is_meld)
 
     @property
+    def may_be_organic(self) -> bool:
+        """An `npc` with SP is as likely to be a Bio-Titan's spawn as a machine."""
+        return self.type == "npc" and self.points == "SP" and not self._is_meld
+
+    @property
     def is_organic(self) -> bool:
         return self.is_creature or (self.type == "bio-titan" and not self._is_meld)
 
@@ -153,10 +167,15 @@ class Sheet:
 
     @property
     def health(self) -> Pool:
-        paths = self.paths
-        if self.type in PEOPLE:
-            return Pool(self.unit, self.points, paths.hp, self.unit.number(paths.hp_max), brink=0)
-        return Pool(self.unit, "SP", paths.sp, self._maximum(paths.chassis_sp, paths.sp_max), brink=0)
+        if self.type not in PEOPLE:
+            return self._structure
+        # An injury lowers the maximum in the middle of an action, so it is read each time.
+        return Pool(self.unit, self.points, self.paths.hp, _above_0(self.unit, self.paths.hp_max), brink=0)
+
+    @cached_property
+    def _structure(self) -> Pool:
+        maximum = self._maximum(self.paths.chassis_sp, self.paths.sp_max)
+        return Pool(self.unit, "SP", self.paths.sp, maximum, brink=0)
 
     @property
     def has_reactor(self) -> bool:
@@ -174,7 +193,7 @@ class Sheet:
 
     @property
     def ap(self) -> Pool | None:
-        maximum = self.unit.number(self.paths.ap_max)
+        maximum = _above_0(self.unit, self.paths.ap_max)
         return Pool(self.unit, "AP", self.paths.ap, maximum) if self.type == "pilot" else None
 
     @property
@@ -183,7 +202,15 @@ class Sheet:
 
     def _maximum(self, on_chassis: str, on_actor: str) -> int | None:
         # The browser works a mech's maxima out from its chassis, so the stored ones may be stale.
-        return (self.chassis and self.chassis.item.number(on_chassis)) or self.unit.number(on_actor)
+        return (self.chassis and _above_0(self.chassis.item, on_chassis)) or _above_0(self.unit, on_actor)
+
+    @property
+    def missing_maximum(self) -> str:
+        """Why its health cannot be refilled, with the cure; empty if it can."""
+        if self.health.listed_maximum:
+            return ""
+        where = "chassis" if self.chassis else "sheet"
+        return f"{self} has no maximum {self.points}. Type one into its {where}."
 
     def fault_in(self, pool: Pool) -> str:
         """Why a pool cannot be read, with the cure; empty if it can."""
@@ -198,6 +225,10 @@ class Sheet:
         if fault := self.fault_in(self.health):
             raise Refusal(fault, "invalid")
         return self
+
+
+def _above_0(holder: Unit | Item, path: str) -> int | None:
+    return max(holder.number(path) or 0, 0) or None
 
 
 def each_once(units: Iterable[Unit]) -> list[Unit]:

@@ -9,15 +9,13 @@ from mechbridge.rules import Harm, Table
 from .chassis import chassis_of
 from .damage import HALF, PILOT_ARMOUR, Blow, Factor, take_damage
 from .heat import current_heat, gain_heat, has_room, heat_check, show_heat
-from .parts import Condition, Part
+from .parts import DAMAGED, DESTROYED, Condition, Part
 from .reminders import OF_TARGET, fitted
 from .settings import Fight
 from .sheet import Pool, Sheet
 from .states import move, why_helpless
 from .steps import ABSORB, REACTION, SHIELD
 from .weapons import Weapon
-
-DAMAGED, DESTROYED = Condition.DAMAGED, Condition.DESTROYED
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from .injury import INJURIES
 from .notation import is_blank
 from .parts import Condition
 from .settings import Fight
-from .sheet import Sheet, targets_of
+from .sheet import CARGO, Sheet, targets_of
 from .states import BURN_DUE, SHUTDOWN, UNCONSCIOUS, is_dead, is_vulnerable, show
 from .traits import TRAITS, is_understood
 from .weapons import weapons_of
@@ -60,7 +60,7 @@ def _describe_parts(fight: Fight, sheet: Sheet) -> None:
         ]
         if names:
             fight.report.note(f"{condition}: {listed(names, most=40)}.", "harm" if condition else "plain")
-    if cargo := sheet.of_type("salvage"):
+    if cargo := sheet.unit.items(CARGO):
         fight.report.note(f"Cargo: {listed(cargo)}.")
 
 
@@ -76,7 +76,9 @@ def _describe_pilot(fight: Fight, mech: Sheet) -> None:
 def checkup(fight: Fight) -> Iterator[str]:
     sheet = Sheet(fight.unit, fight.settings)
     yield from filter(None, map(sheet.fault_in, sheet.pools))
-    yield from _weapon_faults(sheet)
+    if sheet.health.readable and sheet.missing_maximum and not is_dead(sheet):
+        yield sheet.missing_maximum
+    yield from (f"{sheet}: {fault}" for fault in _weapon_faults(sheet))
     if sheet.type == "mech":
         if sheet.chassis is None:
             yield f"{sheet} has no chassis, so no Tech Level. Drag one onto its sheet."

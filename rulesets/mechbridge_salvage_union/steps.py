@@ -8,6 +8,7 @@ X = Choice("x", "X")
 ATTACK = Roll("attack", "Attack", D20)
 PUSH = Choice("push", "Push", {"no": "Keep the roll", "yes": "Push (+2 Heat)"})
 REPEAT = Choice("repeat", "Push or new attack?")
+REFUND = Amount("refund", "Given back")
 BONUS = Choice("bonus", "Nailed It", {"double": "Extra damage", "other": "Another bonus"})
 SETBACK = Choice(
     "setback",
@@ -38,5 +39,5 @@ RESTORED = Amount("restored", "Points restored")
 STEPS = (
     *(X, ATTACK, PUSH, REPEAT, BONUS, SETBACK, RANGE, DAMAGE_DICE, TRAIT_DICE, DAMAGE, CAUGHT, BURN),
     *(REACTION, SHIELD, ABSORB, PLATING, DEFY_DEATH, CRITICAL_AGAIN, CRITICAL, PART, EXIT, ESCAPE, INJURY),
-    *(HEAT_CHECK, OVERLOAD, RESTORED),
+    *(HEAT_CHECK, OVERLOAD, RESTORED, REFUND),
 )

@@ -93,7 +93,7 @@ def _is_weapon(part: Part) -> bool:
 
 
 def _usable_items(owner: Sheet) -> list[Part]:
-    return [part for part in owner.parts if part.type not in ("chassis", "salvage")]
+    return [part for part in owner.parts if part.type != "chassis"]
 
 
 def weapons_of(owner: Sheet) -> list[Weapon]:

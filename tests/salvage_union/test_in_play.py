@@ -10,7 +10,7 @@ import pytest
 from mechbridge.rules import Sample
 from mechbridge_salvage_union import RULESET
 from tests.salvage_union import yard
-from tests.support.people import until
+from tests.support.people import named, until
 from tests.support.table import Table, text_of
 from tests.support.worlds import ADA, MODULE, SCENE, ident, token
 
@@ -37,6 +37,7 @@ def cast():
         each["ownership"] = {"default": 0, **({ADA: 3} if Sample.PLAYER in each["ownership"] else {})}
     actors["Tin Lizzy"]["flags"] = {"mechbridge": {"pilot": ident("Wren")}}
     actors["Tin Lizzy"]["items"].append(yard.weapon("1 SP", "Burn (2)", name="Torch", id=ident("Torch")))
+    actors["Tin Lizzy"]["items"].append(yard.weapon("3 SP", "Hot (1)", name="Pod", id=ident("Pod"), uses=6))
     for name in ("Mass Field Maintenance", "Mass Field Repair"):
         actors["Wren"]["items"].append(yard.item(name, "ability", id=ident(name)))
     return actors
@@ -179,21 +180,36 @@ async def test_edits_by_hand_offer_the_crit_and_clear_the_marks(table):
     await until(lambda: not table.statuses("Tin Lizzy") and not any(state(table)[1]))
 
 
-async def test_a_second_click_in_combat_automation_becomes_a_push(table):
-    laser = table.actor("Tin Lizzy")["items"][1]
+async def click(table, weapon, total, heat=0, uses=0):
+    """Attack as Combat Automation does: it charges the attacker, posts a card and then flags it."""
+    gun = named(table.actor("Tin Lizzy")["items"], weapon)
+    await table.ada.edit("Tin Lizzy", {"system": {"heat": {"value": table.pool("Tin Lizzy", "heat") + heat}}})
+    spent = {"_id": gun["_id"], "system": {"uses": {"value": gun["system"]["uses"]["value"] - uses}}}
+    await table.ada.write("Item", "update", {"parentUuid": f"Actor.{ident('Tin Lizzy')}", "updates": [spent]})
+    rolls = [json.dumps({"class": "Roll", "formula": "1d20", "total": total, "evaluated": True})]
+    message = await table.ada.say("", "Tin Lizzy", rolls=rolls, flags={"SalvageUnion": {"item": gun}})
     target = f"Scene.{SCENE}.Token.{ident('tGun Truck')}.Actor.{ident('Gun Truck')}"
-    for total in (3, 15):
-        rolls = [json.dumps({"class": "Roll", "formula": "1d20", "total": total, "evaluated": True})]
-        message = await table.ada.say("", "Tin Lizzy", rolls=rolls, flags={"SalvageUnion": {"item": laser}})
-        for flag in ({"damage": "3 SP"}, {"target": target}):
-            await table.ada.write(
-                "ChatMessage", "update", {"updates": [{"_id": message["_id"], "flags": {AUTOMATION: flag}}]}
-            )
-        await table.settled()
-    assert table.pool("Gun Truck") == 4
-    await table.press(table.ada, table.card(2), "Push")
+    for flag in ({"damage": gun["system"]["damage"]}, {"target": target}):
+        await table.ada.write(
+            "ChatMessage", "update", {"updates": [{"_id": message["_id"], "flags": {AUTOMATION: flag}}]}
+        )
     await table.settled()
-    assert (table.pool("Gun Truck"), table.pool("Tin Lizzy", "heat")) == (1, 2)
+
+
+@pytest.mark.parametrize("charged", [1, 0])
+async def test_a_second_click_that_becomes_a_push_is_paid_for_once(table, charged):
+    def seen():
+        uses = named(table.actor("Tin Lizzy")["items"], "Pod")["system"]["uses"]["value"]
+        return table.pool("Gun Truck"), table.pool("Tin Lizzy", "heat"), uses
+
+    await click(table, "Pod", 3, heat=1, uses=1)
+    await table.gm.ask(action="rule", number=1, pins={"heat_check": 20})
+    for number, total, label, sp in ((2, 4, "Push", 4), (3, 15, "Re-roll", 1)):
+        await click(table, "Pod", total, heat=charged, uses=charged)
+        await table.press(table.ada, table.card(number), label)
+        await table.settled()
+        assert seen() == (sp, 3, 5)
+    assert "Heat 1 → 3" in text_of(table.card(1))
 
 
 async def test_the_menu_reaches_a_player_as_plain_text(table):

@@ -122,3 +122,11 @@ def test_mass_field_maintenance_shares_4_sp_for_each_ap(options, after):
 def test_mass_field_maintenance_has_limits(by, options, why):
     with refused(why):
         engineer().do("mass_field_maintenance", by, "Foe", **options)
+
+
+def test_the_table_does_not_learn_what_an_npc_lacked():
+    worker = pilot("Vex", item("Mass Field Maintenance", "ability"), owner="ada")
+    yard = Yard(worker, mech("Foe", sp=20, full=27))
+    yard.do("mass_field_maintenance", "Vex", "Foe")
+    assert yard.sp() == 27
+    assert "7" not in yard.table_card

@@ -98,3 +98,12 @@ def test_mass_field_repair_costs_1_ap_each_up_to_the_crawlers_level(options, aft
     assert (yard.condition(), yard.condition("Two"), yard.condition("Three"), yard.ap()) == after
     with refused("Only a GM"):
         yard.do("mass_field_repair", "Vex", "Foe", tech_level=6, sender="bo")
+
+
+@pytest.mark.parametrize("action", ["repair", "mass_field_repair"])
+def test_a_refusal_does_not_list_a_strangers_loadout(action):
+    foe = mech("Foe", item("Railgun"), item("Winch", status=DAMAGED))
+    yard = Yard(mech("Lizzy", owner="ada"), foe, hulk("Home", kind="union-crawler"))
+    with refused("Winch") as refusal:
+        yard.do(action, "Lizzy", "Foe", sender="ada", **{"part" if action == "repair" else "parts": "zzz"})
+    assert "Railgun" not in str(refusal.value)

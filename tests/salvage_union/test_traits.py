@@ -252,3 +252,35 @@ def test_an_ability_of_the_pilot_aboard_is_named():
     yard = Yard(mech("Lizzy", weapon(), pilot="Vex"), pilot("Vex", item("Snipe", "ability")), mech("Foe"))
     yard.attack()
     assert "Not automated: Snipe" in yard.card
+
+
+@pytest.mark.parametrize(
+    ("attacker", "target", "named"),
+    [
+        (mech("Lizzy", weapon("3 SP", "Anti-Organic")), npc("Foe", points="sp"), "Anti-Organic"),
+        (mech("Lizzy", weapon(), chassis="Black Dragon"), mech("Foe"), "Excoriate"),
+        (mech("Lizzy", weapon(name="EDG Alpha", id="Gun")), mech("Foe"), "drains 2 EP"),
+        (
+            pilot("Lizzy", weapon("2 HP", "Melee"), item("Bionic Endoskeleton", "ability")),
+            mech("Foe"),
+            "Bionic",
+        ),
+        (
+            mech("Lizzy", weapon(name="Sand Blaster", id="Gun")),
+            mech("Foe", item("Target Painter", traits=["Targeter"])),
+            "no Targeter",
+        ),
+    ],
+)
+def test_what_may_change_a_hit_is_named_to_the_gm_alone(attacker, target, named):
+    yard = Yard(attacker, target)
+    yard.attack()
+    assert named in yard.card
+    assert named not in yard.table_card
+
+
+def test_a_destroyed_wreck_is_not_suggested_for_a_blast():
+    yard = duel(weapon("3 SP", "Explosive (1)"), mech("Foe"), mech("Ash", sp=0, status=2), mech("Near"))
+    for name in ("Ash", "Near"):
+        yard.token(name)["x"] = yard.token("Foe")["x"] + 100
+    assert [step.key for step in yard.attack().steps if "caught" in step.key] == ["caught@Near"]
