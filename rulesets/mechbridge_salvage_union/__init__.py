@@ -9,7 +9,7 @@ from .menu import menu
 from .notices import notice
 from .sample import sample
 from .settings import Settings
-from .sheet import reads
+from .sheets.sheet import reads
 from .status import checkup
 from .steps import STEPS
 

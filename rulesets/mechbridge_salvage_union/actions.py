@@ -5,12 +5,12 @@ from functools import partial
 from mechbridge.rules import Action
 
 from . import cockpit, mediator
-from .attack import AttackOptions, attack
-from .death_blow import death_blow
-from .downtime import DowntimeOptions, downtime
-from .patching import MaintenanceOptions, PatchOptions, mass_field_maintenance, patch_up
-from .repair import MassRepairOptions, RepairOptions, mass_field_repair, repair
+from .combat.attack import AttackOptions, attack
+from .combat.death_blow import death_blow
 from .status import status
+from .workshop.downtime import DowntimeOptions, downtime
+from .workshop.patching import MaintenanceOptions, PatchOptions, mass_field_maintenance, patch_up
+from .workshop.repair import MassRepairOptions, RepairOptions, mass_field_repair, repair
 
 _untargeted = partial(Action, targets="none")
 _for_the_gm = partial(Action, who="gm", token="none")

@@ -2,12 +2,12 @@
 
 from mechbridge.rules import Refusal, Strict, Unit, find, fold
 
-from .crew import PILOT, is_empty, pilot_of, set_aboard
-from .heat import heat_check
+from .harm.heat import heat_check
 from .options import Text
 from .settings import Fight
-from .sheet import MECHS, Pool, Sheet
-from .states import RESTART, SHUTDOWN, is_dead, move, power_up, require_able, shut_down
+from .sheets.crew import PILOT, is_empty, pilot_of, set_aboard
+from .sheets.sheet import MECHS, Pool, Sheet
+from .sheets.states import RESTART, SHUTDOWN, is_dead, move, power_up, require_able, shut_down
 
 NOBODY = "none"
 _OWNER = 3

@@ -8,17 +8,17 @@ from pydantic import Field
 
 from mechbridge.rules import Dice, Harm, Refusal, Strict, listed
 
-from .critical import critical_damage, wreck
-from .damage import Blow, take_damage
-from .injury import critical_injury
-from .notation import MOST, Damage, damage_from
+from .harm.critical import critical_damage, wreck
+from .harm.damage import Blow, take_damage
+from .harm.injury import critical_injury
 from .options import WORD, Text
-from .parts import Condition
-from .repair import Job, find_job
 from .settings import Fight
-from .sheet import Pool, Sheet, targets_of
-from .states import BURN_DUE, VULNERABLE, is_dead, mark_down, mark_up, move, past_help, put_out
+from .sheets.notation import MOST, Damage, damage_from
+from .sheets.parts import Condition
+from .sheets.sheet import Pool, Sheet, targets_of
+from .sheets.states import BURN_DUE, VULNERABLE, is_dead, mark_down, mark_up, move, past_help, put_out
 from .steps import DAMAGE_DICE, RESTORED
+from .workshop.repair import Job, find_job
 
 HAZARD_DAMAGE = "2"
 

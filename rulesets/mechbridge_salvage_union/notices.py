@@ -15,12 +15,12 @@ from mechbridge.rules import (
     whole_number,
 )
 
-from .automation import proposals_for
-from .damage import has_critical_table
-from .parts import FLAGS, Condition
+from .combat.automation import proposals_for
+from .harm.damage import has_critical_table
 from .settings import Fight
-from .sheet import Sheet
-from .states import BURN_DUE, DOWN, RESTART, SHUTDOWN, mark_up, power_up, why_helpless
+from .sheets.parts import FLAGS, Condition
+from .sheets.sheet import Sheet
+from .sheets.states import BURN_DUE, DOWN, RESTART, SHUTDOWN, mark_up, power_up, why_helpless
 
 RESTART_TURN = f"{FLAGS}.restart_turn"
 

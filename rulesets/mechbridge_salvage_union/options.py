@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from mechbridge.rules import fold
 
-from .notation import read_tech_level
+from .sheets.notation import read_tech_level
 
 
 def _as_list(value: object) -> object:

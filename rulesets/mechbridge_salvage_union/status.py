@@ -5,15 +5,15 @@ from contextlib import nullcontext
 
 from mechbridge.rules import Audience, listed
 
-from .crew import PILOT, is_empty, linked_pilot, pilot_of
-from .injury import INJURIES
-from .notation import is_blank
-from .parts import Condition
+from .combat.traits import TRAITS, is_understood
+from .combat.weapons import weapons_of
+from .harm.injury import INJURIES
 from .settings import Fight
-from .sheet import CARGO, Sheet, targets_of
-from .states import BURN_DUE, SHUTDOWN, UNCONSCIOUS, is_dead, is_vulnerable, show
-from .traits import TRAITS, is_understood
-from .weapons import weapons_of
+from .sheets.crew import PILOT, is_empty, linked_pilot, pilot_of
+from .sheets.notation import is_blank
+from .sheets.parts import Condition
+from .sheets.sheet import CARGO, Sheet, targets_of
+from .sheets.states import BURN_DUE, SHUTDOWN, UNCONSCIOUS, is_dead, is_vulnerable, show
 
 
 def status(fight: Fight) -> None:

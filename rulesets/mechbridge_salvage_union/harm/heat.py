@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 from mechbridge.rules import Harm, Table, Tone
 
-from .chassis import chassis_of
+from ..settings import Fight
+from ..sheets.chassis import chassis_of
+from ..sheets.notation import MOST
+from ..sheets.parts import DAMAGED, DESTROYED, Condition
+from ..sheets.sheet import Pool, Sheet
+from ..sheets.states import move, show, shut_down
+from ..steps import HEAT_CHECK, OVERLOAD
 from .critical import Loss, lose_everything, lose_part, pick_part, wreck
 from .damage import HALF, Blow, Factor, take_damage
 from .escape import Fate
-from .notation import MOST
-from .parts import DAMAGED, DESTROYED, Condition
 from .reminders import remind
-from .settings import Fight
-from .sheet import Pool, Sheet
-from .states import move, show, shut_down
-from .steps import HEAT_CHECK, OVERLOAD
 
 PUSH_HEAT = 2
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field, replace
 
 from mechbridge.rules import Dice, Unit
 
+from ..harm.damage import Blow, take_damage
+from ..harm.reminders import OF_ATTACKER, OF_PILOT, OF_PILOT_IN_MELEE, OF_WEAPON, fitted
+from ..settings import Fight
+from ..sheets.chassis import chassis_of
+from ..sheets.crew import at_the_controls
+from ..sheets.notation import Quantity, Trait
+from ..sheets.sheet import Sheet, each_once
+from ..sheets.states import is_dead, is_vulnerable
+from ..steps import DAMAGE_DICE, RANGE, TRAIT_DICE
 from .blast import suggested_victims
-from .chassis import chassis_of
-from .crew import at_the_controls
-from .damage import Blow, take_damage
-from .notation import Quantity, Trait
-from .reminders import OF_ATTACKER, OF_PILOT, OF_PILOT_IN_MELEE, OF_WEAPON, fitted
-from .settings import Fight
-from .sheet import Sheet, each_once
 from .shields import Hit, react, unautomated_defences
-from .states import is_dead, is_vulnerable
-from .steps import DAMAGE_DICE, RANGE, TRAIT_DICE
 from .traits import Wound, rules_against
 from .weapons import Weapon
 

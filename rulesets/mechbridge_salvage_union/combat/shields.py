@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 
 from mechbridge.rules import Harm, Table
 
-from .chassis import chassis_of
-from .damage import HALF, PILOT_ARMOUR, Blow, Factor, take_damage
-from .heat import current_heat, gain_heat, has_room, heat_check, show_heat
-from .parts import DAMAGED, DESTROYED, Condition, Part
-from .reminders import OF_TARGET, fitted
-from .settings import Fight
-from .sheet import Pool, Sheet
-from .states import move, why_helpless
-from .steps import ABSORB, REACTION, SHIELD
+from ..harm.damage import HALF, PILOT_ARMOUR, Blow, Factor, take_damage
+from ..harm.heat import current_heat, gain_heat, has_room, heat_check, show_heat
+from ..harm.reminders import OF_TARGET, fitted
+from ..settings import Fight
+from ..sheets.chassis import chassis_of
+from ..sheets.parts import DAMAGED, DESTROYED, Condition, Part
+from ..sheets.sheet import Pool, Sheet
+from ..sheets.states import move, why_helpless
+from ..steps import ABSORB, REACTION, SHIELD
 from .weapons import Weapon
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from mechbridge.rules import Harm, fold
 
-from .damage import Blow, take_damage
-from .injury import MAJOR, injure
-from .notation import Points, Trait
-from .settings import Fight
-from .sheet import Sheet
-from .states import BURN_DUE, BURNING
-from .steps import BURN
+from ..harm.damage import Blow, take_damage
+from ..harm.injury import MAJOR, injure
+from ..settings import Fight
+from ..sheets.notation import Points, Trait
+from ..sheets.sheet import Sheet
+from ..sheets.states import BURN_DUE, BURNING
+from ..steps import BURN
 from .weapons import Weapon
 
 

@@ -5,13 +5,13 @@ from enum import Enum
 
 from mechbridge.rules import Harm, Table
 
-from .crew import is_empty, pilot_of, set_aboard
+from ..settings import Fight
+from ..sheets.crew import is_empty, pilot_of, set_aboard
+from ..sheets.parts import Condition, Part
+from ..sheets.sheet import Sheet
+from ..sheets.states import is_dead, move
+from ..steps import ESCAPE, EXIT
 from .injury import MINOR, Injury, critical_injury, injure, kill
-from .parts import Condition, Part
-from .settings import Fight
-from .sheet import Sheet
-from .states import is_dead, move
-from .steps import ESCAPE, EXIT
 
 
 class Fate(Enum):

@@ -2,10 +2,10 @@
 
 from mechbridge.rules import Refusal
 
-from .damage import destroy
-from .settings import Fight
-from .sheet import Sheet
-from .states import UNCONSCIOUS, is_dead, past_help, require_able, why_helpless
+from ..harm.damage import destroy
+from ..settings import Fight
+from ..sheets.sheet import Sheet
+from ..sheets.states import UNCONSCIOUS, is_dead, past_help, require_able, why_helpless
 
 
 def death_blow(fight: Fight) -> None:

@@ -2,14 +2,14 @@
 
 from mechbridge.rules import Refusal, Strict, Unit, listed
 
-from .crew import pilot_of
-from .injury import INJURIES
-from .options import TechLevel
-from .parts import Condition
+from ..harm.injury import INJURIES
+from ..options import TechLevel
+from ..settings import Fight
+from ..sheets.crew import pilot_of
+from ..sheets.parts import Condition
+from ..sheets.sheet import CRAWLER, Pool, Sheet, each_once, reads
+from ..sheets.states import is_dead, mark_up, move, power_up, put_out
 from .repair import Job, jobs_on
-from .settings import Fight
-from .sheet import CRAWLER, Pool, Sheet, each_once, reads
-from .states import is_dead, mark_up, move, power_up, put_out
 from .tools import crawler_tech_level, union_crawler
 
 _PARTY = ("mech", "npc-mech", "vehicle", "pilot")

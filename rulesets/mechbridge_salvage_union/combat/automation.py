@@ -10,10 +10,10 @@ from collections.abc import Iterator
 
 from mechbridge.rules import Advice, Dice, Document, Earlier, Proposal, Request, dig, whole_number
 
-from .heat import PUSH_HEAT, current_heat, heat_from
-from .settings import Fight
-from .sheet import Sheet
-from .steps import ATTACK, PUSH, REFUND, REPEAT
+from ..harm.heat import PUSH_HEAT, current_heat, heat_from
+from ..settings import Fight
+from ..sheets.sheet import Sheet
+from ..steps import ATTACK, PUSH, REFUND, REPEAT
 from .weapons import Weapon
 
 MODULE = "salvage-union-combat-automation"

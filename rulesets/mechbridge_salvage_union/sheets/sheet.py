@@ -9,9 +9,9 @@ from functools import cached_property
 
 from mechbridge.rules import Item, Refusal, Unit, excerpt, fold
 
+from ..settings import Fight, Settings
 from .notation import Points, Trait, read_tech_level, read_traits
 from .parts import CONDITION, Condition, Part
-from .settings import Fight, Settings
 
 MECHS = ("mech", "npc-mech")
 PEOPLE = ("pilot", "npc")

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mechbridge.rules import Dice
-from mechbridge_salvage_union.notation import name_key, read_damage, read_tech_level, read_traits
+from mechbridge_salvage_union.sheets.notation import name_key, read_damage, read_tech_level, read_traits
 
 THREE_SP = [
     *(

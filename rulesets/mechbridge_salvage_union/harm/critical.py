@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from mechbridge.rules import Harm, Option, Table, Tone, listed
 
-from .chassis import chassis_of
+from ..settings import Fight
+from ..sheets.chassis import chassis_of
+from ..sheets.parts import DAMAGED, DESTROYED, Condition, Part
+from ..sheets.sheet import CARGO, Sheet
+from ..sheets.states import mark_down, mark_up, move, shut_down
+from ..steps import CRITICAL, PART
 from .escape import Fate, imperil_pilot
-from .parts import DAMAGED, DESTROYED, Condition, Part
 from .reminders import OF_CRITICAL, OF_LOST_PART, fitted, remind
-from .settings import Fight
-from .sheet import CARGO, Sheet
-from .states import mark_down, mark_up, move, shut_down
-from .steps import CRITICAL, PART
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,18 +8,18 @@ from pydantic import AliasChoices, Field
 
 from mechbridge.rules import Refusal, Strict, Table, Tone, Unit, listed
 
+from ..harm.damage import HALF, Blow, take_damage
+from ..harm.heat import PUSH_HEAT, current_heat, gain_heat, has_room, heat_check, show_heat
+from ..harm.reminders import OF_ATTACKER_ON_A_MISS, fitted, remind
+from ..options import Names
+from ..settings import Fight
+from ..sheets.chassis import chassis_of
+from ..sheets.crew import at_the_controls, is_empty
+from ..sheets.sheet import Sheet, each_once
+from ..sheets.states import require_able, why_helpless
+from ..steps import ATTACK, BONUS, DAMAGE, PUSH, SETBACK, X
 from .automation import give_back, is_automated, settle_repeat
-from .chassis import chassis_of
-from .crew import at_the_controls, is_empty
-from .damage import HALF, Blow, take_damage
-from .heat import PUSH_HEAT, current_heat, gain_heat, has_room, heat_check, show_heat
 from .hit import Attack, at_range, land
-from .options import Names
-from .reminders import OF_ATTACKER_ON_A_MISS, fitted, remind
-from .settings import Fight
-from .sheet import Sheet, each_once
-from .states import require_able, why_helpless
-from .steps import ATTACK, BONUS, DAMAGE, PUSH, SETBACK, X
 from .traits import is_deadly, not_understood, setbacks
 from .weapons import MOST_SHOTS, Weapon, find_weapon, why_broken, why_unusable
 

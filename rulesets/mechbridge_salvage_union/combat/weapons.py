@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from mechbridge.rules import Dice, Refusal, excerpt, find, fold, listed, matches
 
-from .heat import has_room
-from .notation import Damage, Quantity, Trait, is_blank, plain, read_damage, read_traits
-from .parts import Condition, Part
-from .sheet import Sheet
+from ..harm.heat import has_room
+from ..sheets.notation import Damage, Quantity, Trait, is_blank, plain, read_damage, read_traits
+from ..sheets.parts import Condition, Part
+from ..sheets.sheet import Sheet
 
 UNARMED = "unarmed"
 MOST_SHOTS = 20

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from mechbridge.rules import Harm, Table, Tone
 
-from .parts import FLAGS
-from .settings import Fight
-from .sheet import Sheet
-from .states import mark_down, mark_up, move
-from .steps import INJURY
+from ..settings import Fight
+from ..sheets.parts import FLAGS
+from ..sheets.sheet import Sheet
+from ..sheets.states import mark_down, mark_up, move
+from ..steps import INJURY
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,18 +9,18 @@ from fractions import Fraction
 
 from mechbridge.rules import Harm
 
-from .chassis import chassis_of
-from .crew import at_the_controls
+from ..settings import Fight, Settings
+from ..sheets.chassis import chassis_of
+from ..sheets.crew import at_the_controls
+from ..sheets.notation import MOST, Points, name_key
+from ..sheets.parts import Condition
+from ..sheets.sheet import CRAWLER, Sheet
+from ..sheets.states import is_dead, mark_down, move, past_help
+from ..steps import CRITICAL_AGAIN, DAMAGE, DEFY_DEATH, PLATING
 from .critical import critical_damage, wreck
 from .escape import Fate
 from .injury import critical_injury, kill
-from .notation import MOST, Points, name_key
-from .parts import Condition
 from .reminders import OF_FALLEN, remind
-from .settings import Fight, Settings
-from .sheet import CRAWLER, Sheet
-from .states import is_dead, mark_down, move, past_help
-from .steps import CRITICAL_AGAIN, DAMAGE, DEFY_DEATH, PLATING
 
 Factor = int | Fraction
 HALF = Fraction(1, 2)

@@ -4,11 +4,11 @@ from pydantic import Field
 
 from mechbridge.rules import Refusal, Strict, listed
 
-from .options import Amounts, TechLevel, Text
-from .settings import Fight
-from .sheet import Sheet, targets_of
-from .states import is_dead, move
-from .steps import RESTORED
+from ..options import Amounts, TechLevel, Text
+from ..settings import Fight
+from ..sheets.sheet import Sheet, targets_of
+from ..sheets.states import is_dead, move
+from ..steps import RESTORED
 from .tools import PATCH_COST, ability_of, find_tool, mender_bonus, require_rigging
 
 PATCH_UP_BASE = 3

@@ -4,8 +4,8 @@ from typing import Literal
 
 from mechbridge.rules import DEAD, Harm, Status
 
+from ..settings import Fight
 from .parts import FLAGS, Condition
-from .settings import Fight
 from .sheet import Pool, Sheet
 
 UNCONSCIOUS = Status("unconscious", "Unconscious", "icons/svg/unconscious.svg", overlay=True)

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from mechbridge.rules import Item, Unit
 
+from ..settings import Settings
 from .notation import Trait, name_key, read_tech_level, read_traits
-from .settings import Settings
 
 FLAGS = "flags.mechbridge"
 CONDITION = f"{FLAGS}.condition"

@@ -4,10 +4,10 @@ import math
 
 from mechbridge.rules import Unit, dig, whole_number
 
-from .settings import Fight
-from .sheet import Sheet, each_once, reads
-from .states import is_dead
-from .steps import CAUGHT
+from ..settings import Fight
+from ..sheets.sheet import Sheet, each_once, reads
+from ..sheets.states import is_dead
+from ..steps import CAUGHT
 
 MOST_SUGGESTIONS = 4
 

@@ -1,0 +1,1 @@
+"""One unit attacks another: weapons, their traits, and the defender's reactions."""

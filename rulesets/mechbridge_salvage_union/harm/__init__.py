@@ -1,0 +1,1 @@
+"""What befalls a unit: damage, the critical tables, escape, injury and an overloaded reactor."""

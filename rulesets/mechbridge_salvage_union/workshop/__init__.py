@@ -1,0 +1,1 @@
+"""Putting things right: patching, repair and Downtime."""
