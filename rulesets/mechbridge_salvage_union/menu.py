@@ -7,12 +7,12 @@ from mechbridge.rules import Entry, Input, Option
 
 from .cockpit import NOBODY, pilots_for
 from .combat.blast import bystanders, is_nearby
-from .combat.weapons import Weapon, unarmed, weapons_of, why_unusable
 from .settings import Fight
 from .sheets.crew import is_empty, linked_pilot, pilot_of
 from .sheets.parts import Condition
 from .sheets.sheet import Sheet, reads
 from .sheets.states import BURN_DUE, SHUTDOWN, VULNERABLE, is_dead, why_helpless
+from .weapons import Weapon, unarmed, weapons_of, why_unusable
 from .workshop.patching import MAINTENANCE, why_unpatchable
 from .workshop.repair import MASS_REPAIR, damaged_on, jobs_on
 from .workshop.tools import PART_COST, PATCH_COST, ability_of, tools_of

@@ -6,7 +6,6 @@ from contextlib import nullcontext
 from mechbridge.rules import Audience, listed
 
 from .combat.traits import TRAITS, is_understood
-from .combat.weapons import weapons_of
 from .harm.injury import INJURIES
 from .settings import Fight
 from .sheets.crew import PILOT, is_empty, linked_pilot, pilot_of
@@ -14,6 +13,7 @@ from .sheets.notation import is_blank
 from .sheets.parts import Condition
 from .sheets.sheet import CARGO, Sheet, targets_of
 from .sheets.states import BURN_DUE, SHUTDOWN, UNCONSCIOUS, is_dead, is_vulnerable, show
+from .weapons import weapons_of
 
 
 def status(fight: Fight) -> None:

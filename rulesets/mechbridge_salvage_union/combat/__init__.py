@@ -1,1 +1,1 @@
-"""One unit attacks another: weapons, their traits, and the defender's reactions."""
+"""One unit attacks another: the roll, the weapon's traits and the defender's reactions."""

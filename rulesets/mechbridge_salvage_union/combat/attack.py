@@ -18,10 +18,10 @@ from ..sheets.crew import at_the_controls, is_empty
 from ..sheets.sheet import Sheet, each_once
 from ..sheets.states import require_able, why_helpless
 from ..steps import ATTACK, BONUS, DAMAGE, PUSH, SETBACK, X
+from ..weapons import MOST_SHOTS, Weapon, find_weapon, why_broken, why_unusable
 from .automation import give_back, is_automated, settle_repeat
 from .hit import Attack, at_range, land
 from .traits import is_deadly, not_understood, setbacks
-from .weapons import MOST_SHOTS, Weapon, find_weapon, why_broken, why_unusable
 
 SETBACK_DAMAGE = 2
 MOST_X_OFFERED = 12
@@ -63,10 +63,12 @@ def attack(fight: Fight) -> None:
     fight.report.title = f"{attacker} attacks {names} with {weapon}"
     charges = len(targets) if weapon.volley or fight.settings.costs_per_shot else 1
     _check(fight, attacker, weapon, options.x or 1, charges)
+    pilot = at_the_controls(attacker)
+    _note_the_crew(fight, attacker, pilot)
     if is_automated(fight):
         settle_repeat(fight, attacker, weapon)
         charges = 0
-    attack = Attack(fight, attacker, weapon, options.x or _ask_x(fight, attacker, weapon))
+    attack = Attack(fight, attacker, pilot, weapon, options.x or _ask_x(fight, attacker, weapon))
     if victims:
         attack.victims[targets[0].unit.uuid] = victims
     attack.heat = current_heat(attacker)
@@ -105,8 +107,14 @@ def _check(fight: Fight, attacker: Sheet, weapon: Weapon, x: int, charges: int) 
     reason = why_broken(weapon.part) if is_automated(fight) else why_unusable(weapon, attacker, x, charges)
     if reason:
         fight.forbid(reason)
+
+
+def _note_the_crew(fight: Fight, attacker: Sheet, pilot: Sheet | None) -> None:
+    """Never a refusal, since tables forget to type !board and anybody may take the seat."""
     if is_empty(attacker):
         fight.report.note(f"The pilot of {attacker} is not aboard. Type !board if they are.")
+    elif attacker.is_mech and pilot and why_helpless(pilot):
+        fight.report.note(f"The pilot of {attacker} is down, so somebody else must be at the controls.")
 
 
 def _ask_x(fight: Fight, attacker: Sheet, weapon: Weapon) -> int:
@@ -194,7 +202,7 @@ def _roll(attack: Attack) -> tuple[int, bool]:
 
 def _band(attack: Attack, target: Sheet, roll: int) -> Band:
     band = BANDS[roll]
-    if roll == 19 and (pilot := at_the_controls(attack.attacker)) and pilot.working("criticalstrike"):
+    if roll == 19 and attack.pilot and attack.pilot.working("criticalstrike"):
         attack.fight.report.working("Critical Strike: a 19 counts as a 20")
         band = NAILED_IT
     if band is NAILED_IT and chassis_of(target).heavily_armoured:

@@ -14,7 +14,7 @@ from ..harm.heat import PUSH_HEAT, current_heat, heat_from
 from ..settings import Fight
 from ..sheets.sheet import Sheet
 from ..steps import ATTACK, PUSH, REFUND, REPEAT
-from .weapons import Weapon
+from ..weapons import Weapon
 
 MODULE = "salvage-union-combat-automation"
 _BUTTONS = ".su-combatautomation-damagebutton, .su-combatautomation-customdamagebutton"

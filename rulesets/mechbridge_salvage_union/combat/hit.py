@@ -9,21 +9,21 @@ from ..harm.damage import Blow, take_damage
 from ..harm.reminders import OF_ATTACKER, OF_PILOT, OF_PILOT_IN_MELEE, OF_WEAPON, fitted
 from ..settings import Fight
 from ..sheets.chassis import chassis_of
-from ..sheets.crew import at_the_controls
 from ..sheets.notation import Quantity, Trait
 from ..sheets.sheet import Sheet, each_once
 from ..sheets.states import is_dead, is_vulnerable
 from ..steps import DAMAGE_DICE, RANGE, TRAIT_DICE
+from ..weapons import Weapon
 from .blast import suggested_victims
 from .shields import Hit, react, unautomated_defences
 from .traits import Wound, rules_against
-from .weapons import Weapon
 
 
 @dataclass(slots=True)
 class Attack:
     """What the shots of one action share.
 
+    pilot      whose abilities count for the attacker
     victims    who is Close to each target, by its uuid, once that is known
     ruled      the GM's figure for a weapon whose damage cannot be read
     heat       the attacker's, as the card last showed it
@@ -32,6 +32,7 @@ class Attack:
 
     fight: Fight
     attacker: Sheet
+    pilot: Sheet | None
     weapon: Weapon
     x: int = 0
     victims: dict[str, list[Unit]] = field(default_factory=dict)
@@ -77,7 +78,7 @@ def at_range(attack: Attack, blow: Blow) -> Blow:
 
 def land(attack: Attack, target: Sheet, blow: Blow) -> None:
     fight, weapon = attack.fight, attack.weapon
-    attack.reminders += _left_to_the_gm(attack.attacker, weapon, target)
+    attack.reminders += _left_to_the_gm(attack, target)
     blow = _against(weapon, target, blow)
     hit = react(fight, Hit(attack.attacker, weapon, target, blow), blow)
     if hit.blow and take_damage(fight, target, hit.blow) and hit.has_effects:
@@ -87,12 +88,13 @@ def land(attack: Attack, target: Sheet, blow: Blow) -> None:
         _explode(attack, target, blow)
 
 
-def _left_to_the_gm(attacker: Sheet, weapon: Weapon, target: Sheet) -> Iterator[str]:
+def _left_to_the_gm(attack: Attack, target: Sheet) -> Iterator[str]:
+    attacker, weapon = attack.attacker, attack.weapon
     yield chassis_of(attacker).when_attacking
     yield from fitted(attacker, OF_ATTACKER)
     yield from unautomated_defences(target)
-    if pilot := at_the_controls(attacker):
-        yield from fitted(pilot, OF_PILOT)
+    if attack.pilot:
+        yield from fitted(attack.pilot, OF_PILOT)
     if attacker.type == "pilot" and "melee" in weapon.traits:
         yield from fitted(attacker, OF_PILOT_IN_MELEE)
     if weapon.key in OF_WEAPON:

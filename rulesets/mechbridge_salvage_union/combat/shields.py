@@ -15,7 +15,7 @@ from ..sheets.parts import DAMAGED, DESTROYED, Condition, Part
 from ..sheets.sheet import Pool, Sheet
 from ..sheets.states import move, why_helpless
 from ..steps import ABSORB, REACTION, SHIELD
-from .weapons import Weapon
+from ..weapons import Weapon
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +42,7 @@ class Shield:
     is_shield: bool = True
 
 
+_GUARDS = {"shield", "armour"}
 _BLOCKED, _FAILED = Row(0), Row(1)
 _PROJECTOR = Table(
     {
@@ -245,6 +246,5 @@ def unautomated_defences(target: Sheet) -> Iterator[str]:
     yield from fitted(target, OF_TARGET)
     for part in target.parts:
         known = part.key in SHIELDS or part.key in PILOT_ARMOUR or part.key in OF_TARGET
-        guards = "shield" in part.traits or "armour" in part.traits
-        if guards and not known and part.key != "armourplating" and part.intact:
+        if not _GUARDS.isdisjoint(part.traits) and not known and part.key != "armourplating" and part.intact:
             yield part.name

@@ -12,7 +12,7 @@ from ..sheets.notation import Points, Trait
 from ..sheets.sheet import Sheet
 from ..sheets.states import BURN_DUE, BURNING
 from ..steps import BURN
-from .weapons import Weapon
+from ..weapons import Weapon
 
 
 @dataclass(frozen=True, slots=True)

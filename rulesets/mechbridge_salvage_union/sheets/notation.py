@@ -58,6 +58,9 @@ class Trait:
     detail: str = ""
 
 
+_NO_TRAITS: Mapping[str, Trait] = MappingProxyType({})
+
+
 def plain(text: str) -> str:
     """`text` without markup, invisible characters or odd spaces."""
     text = html.unescape(re.sub(r"</?[a-zA-Z][^<>]*>", " ", text[:_LONGEST]))
@@ -116,6 +119,8 @@ def read_quantity(text: str) -> Quantity | None:
 
 def read_traits(value: object) -> Mapping[str, Trait]:
     """The traits in a list of texts, or in one text, by their keys."""
+    if not value:
+        return _NO_TRAITS
     texts = value if isinstance(value, list) else [value]
     return _traits(tuple(text for text in texts if isinstance(text, str)))
 

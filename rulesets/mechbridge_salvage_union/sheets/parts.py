@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from enum import IntEnum
-from functools import cached_property
 
 from mechbridge.rules import Item, Unit
 
@@ -46,7 +45,7 @@ class Part:
     def __str__(self) -> str:
         return self.name
 
-    @cached_property
+    @property
     def traits(self) -> Mapping[str, Trait]:
         return read_traits(self.item.get(self.paths.traits))
 

@@ -75,37 +75,31 @@ class Pool:
 
 
 class Sheet:
-    """Any actor. Put it in text as it is, and each audience reads the name that it may know."""
+    """Any actor. Put it in text as it is, and each audience reads the name that it may know.
+
+    `player` is the unit if a player makes its choices, and otherwise None.
+    """
 
     def __init__(self, unit: Unit, settings: Settings) -> None:
         self.unit = unit
         self.settings = settings
         self.paths = settings.paths
         self.type = unit.type
+        self.owners = unit.owners
+        # A hidden unit is in the GM's hands, whoever owns it.
+        self.player = unit if self.owners and not unit.hidden else None
+        # Cargo is left out: a salvaged Escape Hatch in the hold lets nobody out.
+        self.parts = [part for item in unit.items() if (part := Part(item, settings)).type != CARGO]
+        self.chassis = next((part for part in self.parts if part.type == "chassis"), None)
 
     def __str__(self) -> str:
         return str(self.unit)
-
-    @cached_property
-    def player(self) -> Unit | None:
-        """The unit, if a player makes its choices. A hidden one is in the GM's hands, whoever owns it."""
-        return self.unit if self.unit.owners and not self.unit.hidden else None
-
-    @cached_property
-    def parts(self) -> list[Part]:
-        """Cargo is left out: a salvaged Escape Hatch in the hold lets nobody out."""
-        parts = (Part(item, self.settings) for item in self.unit.items())
-        return [part for part in parts if part.type != CARGO]
 
     def of_type(self, *types: str) -> list[Part]:
         return [part for part in self.parts if part.type in types]
 
     def working(self, key: str) -> Part | None:
         return next((part for part in self.parts if part.key == key and part.intact), None)
-
-    @cached_property
-    def chassis(self) -> Part | None:
-        return next((part for part in self.parts if part.type == "chassis"), None)
 
     @property
     def traits(self) -> Mapping[str, Trait]:

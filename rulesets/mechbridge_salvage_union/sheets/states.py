@@ -31,7 +31,7 @@ def past_help(sheet: Sheet) -> str:
 
 def is_vulnerable(sheet: Sheet) -> bool:
     causes = (VULNERABLE.id, SHUTDOWN.id, "prone", "blind", "blinded")
-    return "vulnerable" in sheet.traits or any(sheet.unit.has_status(cause) for cause in causes)
+    return "vulnerable" in sheet.traits or any(map(sheet.unit.has_status, causes))
 
 
 def why_helpless(sheet: Sheet) -> str:
@@ -42,7 +42,7 @@ def why_helpless(sheet: Sheet) -> str:
     if sheet.unit.has_status(SHUTDOWN):
         return f"{sheet} is shut down, and cannot act until it restarts."
     health = sheet.health
-    if health.readable and health.value == 0:
+    if health.value == 0 and health.readable:
         return f"{sheet} is at 0 {health.label}, and cannot act."
     return ""
 

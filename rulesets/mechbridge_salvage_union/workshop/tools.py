@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from mechbridge.rules import Refusal, find, fold, matches
 
-from ..combat.weapons import why_broken
 from ..settings import Fight
 from ..sheets.crew import at_the_controls
 from ..sheets.parts import Part
 from ..sheets.sheet import CRAWLER, Pool, Sheet
 from ..sheets.states import move, require_able
+from ..weapons import why_broken
 
 PATCH_COST, PART_COST, CHASSIS_COST = 2, 2, 4
 MENDER_BONUS = 4

@@ -209,3 +209,10 @@ def test_a_hidden_attackers_heat_and_choices_are_the_gms():
     yard.token("Lizzy")["hidden"] = True
     assert not any(step.owner for step in yard.attack(attack=8).steps)
     assert "Heat 0" not in yard.table_card
+
+
+@pytest.mark.parametrize("hp", [0, 1])
+def test_the_card_says_when_the_pilot_aboard_is_down(hp):
+    yard = Yard(mech("Lizzy", weapon(), pilot="Vex"), pilot("Vex", hp=hp), mech("Foe"))
+    yard.attack()
+    assert (yard.sp(), "pilot of Lizzy is down" in yard.card) == (6, hp == 0)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from mechbridge.rules import Dice, Refusal, excerpt, find, fold, listed, matches
 
-from ..harm.heat import has_room
-from ..sheets.notation import Damage, Quantity, Trait, is_blank, plain, read_damage, read_traits
-from ..sheets.parts import Condition, Part
-from ..sheets.sheet import Sheet
+from .harm.heat import has_room
+from .sheets.notation import Damage, Quantity, Trait, is_blank, plain, read_damage, read_traits
+from .sheets.parts import Condition, Part
+from .sheets.sheet import Sheet
 
 UNARMED = "unarmed"
 MOST_SHOTS = 20
@@ -28,7 +28,6 @@ class Weapon:
     damage: Damage | None
     traits: Mapping[str, Trait] = field(default_factory=dict)
     part: Part | None = None
-    close_only: bool = True
 
     def __str__(self) -> str:
         return self.name
@@ -44,6 +43,11 @@ class Weapon:
     def volley(self) -> int:
         """How many missiles it can fire at once, each of which hits with no roll and takes a Use."""
         return _VOLLEYS.get(self.key, 0)
+
+    @property
+    def close_only(self) -> bool:
+        band = self.part.item.get(self.part.paths.range) if self.part else None
+        return "melee" in self.traits or str(band).strip().lower() == "close"
 
     @property
     def doubles_at_close(self) -> bool:
@@ -77,8 +81,7 @@ def weapon_from(part: Part, owner: Sheet) -> Weapon:
     damage = read_damage(text)
     if damage and damage.points is None:
         damage = Damage(damage.amount, owner.points) if owner.settings.missing_unit == "attacker" else None
-    close_only = str(part.item.get(part.paths.range)).lower() == "close" or "melee" in part.traits
-    return Weapon(part.id, part.name, text, damage, part.traits, part, close_only)
+    return Weapon(part.id, part.name, text, damage, part.traits, part)
 
 
 def unarmed(owner: Sheet) -> Weapon:
