@@ -26,7 +26,7 @@ T = TypeVar("T", bound=Named)
 
 @dataclass(slots=True)
 class Taken:
-    """A step as it fell. `owner` is the uuid of the unit whose player makes this choice or roll."""
+    """A step as it fell. `owner` is the uuid of the unit whose `players` make this choice or roll."""
 
     key: str
     kind: Literal["roll", "amount", "choice", "pick"]
@@ -35,6 +35,7 @@ class Taken:
     pin: Pin | None = None
     audience: Audience = Audience.TABLE
     owner: str | None = None
+    players: list[str] = field(default_factory=list)
     offered: bool = False
     options: list[Option] = field(default_factory=list)
     bounds: tuple[int, int] | None = None
@@ -191,6 +192,13 @@ class Steps:
         self._tell(taken, f"{taken.label}: {taken.shown}" + ("" if taken.pin else ", at random"))
         return next(thing for thing in things if thing.id == taken.value)
 
+    def is_pinned(self, step: Step, n: int | None = None) -> bool:
+        """Whether somebody has set this step, for one that is taken only if they have."""
+        return self._key(step, n) in self._chance.pins
+
+    def _key(self, step: Step, n: int | None) -> str:
+        return f"{self._scope}{step.name}{'' if n is None else f'.{n}'}{self._at}"
+
     def _take(
         self,
         step: Step,
@@ -199,7 +207,7 @@ class Steps:
         label: str | None,
         by: Unit | None,
     ) -> Taken:
-        key = f"{self._scope}{step.name}{'' if n is None else f'.{n}'}{self._at}"
+        key = self._key(step, n)
         if step.name not in self._declared:
             raise RulesetError(f"The step {step.name} is not declared.")
         if key in self.taken:
@@ -208,7 +216,8 @@ class Steps:
             raise RulesetError(f"The action does not end within {MOST_STEPS} steps.")
         label = label or (step.label if n is None else f"{step.label} {n}")
         taken = Taken(key, kind, label, pin=self._chance.pins.get(key), audience=self._report.audience)
-        taken.owner = by.uuid if by and by.owners else None
+        if by and (players := by.owners):
+            taken.owner, taken.players = by.uuid, players
         self.taken[key] = taken
         return taken
 
