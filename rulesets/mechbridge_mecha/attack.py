@@ -6,7 +6,7 @@ from pydantic import Field, field_validator
 
 from mechbridge.rules import Audience, Fight, Refusal
 
-from . import lines
+from . import lines, totals
 from .battle import Battle
 from .damage import deal_damage
 from .knockback import knock_back
@@ -65,6 +65,7 @@ def attack(fight: Fight[Settings]) -> None:
             else:
                 _affect(battle, attacker, weapon, check.margin)
         resolve_blasts(battle)
+        totals.abridge(fight.report)
 
 
 def may_choose_arc(fight: Fight[Settings]) -> bool:

@@ -24,6 +24,7 @@ class Battle:
         self.report = fight.report
         self.exploding: deque[Mecha] = deque()
         self.powerplant_rolls = 0
+        self.passed_over: set[str] = set()
         self._mecha: dict[str, Mecha] = {}
         self._said: set[str] = set()
         self._cause = ""

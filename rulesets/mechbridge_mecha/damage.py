@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from mechbridge.rules import Harm
 
 from .battle import Battle
-from .locations import roll_location
+from .locations import roll_location, shared_location
 from .mecha import Fitted, Mecha
-from .steps import CRIT, EFFECT, SYSTEM, Check
+from .steps import CRIT, EFFECT, LOCATION, SYSTEM, Check
 from .words import Arc, Location, added, signed
 
 EFFECT_PER_HIT = 5
@@ -24,7 +24,7 @@ class Crit:
 
 @dataclass(slots=True)
 class Blow:
-    """What one attack, blast or collision did to one unit. `hits` includes any beyond its Structure."""
+    """What one attack, blast or collision did to one unit. `hits` may go beyond its Structure."""
 
     mecha: Mecha
     arc: Arc
@@ -61,13 +61,15 @@ def deal_damage(battle: Battle, mecha: Mecha, damage: int, arc: Arc, working: st
 
 
 def deal_hits(battle: Battle, mecha: Mecha, hits: int, arc: Arc) -> Blow:
-    """Hits that nothing soaks. Each finds its own location."""
-    blow = Blow(mecha, arc, hits, mecha.hits)
+    """Hits that nothing soaks."""
+    blow = Blow(mecha, arc, hits, mecha.hits, shared_location(battle, mecha, arc))
     _land(battle, blow)
     return blow
 
 
 def _land(battle: Battle, blow: Blow) -> None:
+    if not battle.settings.excess_hits:
+        blow.hits = blow.after - blow.before
     if not blow.hits:
         return
     mecha = blow.mecha
@@ -83,7 +85,9 @@ def _land(battle: Battle, blow: Blow) -> None:
 
 def _crit_check(battle: Battle, blow: Blow, n: int) -> Crit:
     mecha = blow.mecha
-    location = blow.location or roll_location(battle, mecha, blow.arc, n)
+    location = blow.location
+    if location is None or (blow.effect is None and battle.steps.is_pinned(LOCATION, n)):
+        location = roll_location(battle, mecha, blow.arc, n)
     grave = n == 1 and blow.broke_down and not mecha.hot
     check = battle.check(CRIT, mecha, mecha.structure, _difficulty(battle, blow, n), n, grave=grave)
     return Crit(check, location, None if check.passed else _fail_system(battle, mecha, location, n))

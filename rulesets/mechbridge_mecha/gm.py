@@ -6,17 +6,18 @@ from pydantic import Field
 
 from mechbridge.rules import Fight, Refusal, find, listed
 
-from . import lines
+from . import lines, totals
 from .battle import Battle
 from .damage import Blow, deal_damage, deal_hits
 from .mecha import Fitted, Mecha
-from .powerplant import resolve_blasts, strain_powerplant
+from .powerplant import resolve_blasts, roll_powerplant, strain_powerplant
 from .settings import Settings
 from .sheet import MOST, Lenient
 from .steps import ARC
 from .words import Arc, Scale, added, counted, gist, total
 
 EVERY_SYSTEM = "all"
+MOST_TOLD_IN_FULL = 4
 
 
 class DamageOptions(Lenient):
@@ -52,15 +53,22 @@ def hits(fight: Fight[Settings]) -> None:
 
 
 def _strike_each(battle: Battle, deal: Callable[[Mecha, Arc], Blow]) -> None:
-    targets = battle.targets()
+    targets, blows = battle.targets(), []
+    in_full = len(targets) <= MOST_TOLD_IN_FULL
     for mecha in targets:
-        with battle.about(mecha, headed=len(targets) > 1):
+        with battle.about(mecha, headed=in_full and len(targets) > 1):
             label = battle.label(mecha, ARC.label)
             arc = Arc.FRONT if mecha.human else Arc(battle.steps.choose(ARC, Arc.FRONT.value, label=label))
-            blow = deal(mecha, arc)
-            lines.blow(battle.report, blow)
-            strain_powerplant(battle, blow)
+            blows.append(blow := deal(mecha, arc))
+            if in_full:
+                lines.blow(battle.report, blow)
+                strain_powerplant(battle, blow)
+            else:
+                roll_powerplant(battle, blow)
+    if not in_full:
+        totals.victims(battle.report, blows, battle.exploding)
     resolve_blasts(battle)
+    totals.abridge(battle.report)
 
 
 def repair(fight: Fight[Settings]) -> None:

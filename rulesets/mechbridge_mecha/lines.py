@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from mechbridge.rules import Audience, Line, Report, Tone, listed
+from mechbridge.rules import Audience, Line, Report, Tone
 
 from .damage import Blow, Crit
 from .mecha import Fitted, Mecha
@@ -11,7 +11,6 @@ from .steps import Check
 from .words import Arc, counted
 
 MOST_CHECKS_SHOWN = 4
-MOST_VICTIMS_SHOWN = 12
 _FROM = {
     Arc.FRONT: "from the front",
     Arc.LEFT: "from the left",
@@ -44,7 +43,7 @@ def blow(report: Report, blow: Blow) -> None:
         track(report, mecha, blow.before, blow.after)
     if len(blow.crits) <= MOST_CHECKS_SHOWN:
         for crit in blow.crits:
-            loss = _loss(crit, where=blow.location is None)
+            loss = _loss(crit, where=blow.effect is None)
             check(report, mecha, crit.check, "holds", loss, "harm" if crit.lost else "plain")
     else:
         _many_crits(report, mecha, blow.crits)
@@ -105,31 +104,8 @@ def _losses(crits: Iterable[Crit]) -> list[str]:
     ]
 
 
-def blasts(report: Report, wrecks: list[Mecha], blows: list[Blow]) -> None:
-    """One heading for the whole chain, and one line for each unit that it hurt."""
-    first = wrecks[0]
-    title = "Explosion" if len(wrecks) == 1 else f"{len(wrecks)} explosions"
-    reach = f"{first.structure} Hits if adjacent, {first.structure} Damage within {first.structure} hexes"
-    detail = first.unit.figure(reach) if len(wrecks) == 1 else listed(wrecks, most=4)
-    report.add(Line("blast", title, "grave", data={"detail": detail}))
-    suffered: dict[str, list[Blow]] = {}
-    for each in blows:
-        if each.hits:
-            suffered.setdefault(each.mecha.unit.uuid, []).append(each)
-    exploded = {wreck.unit.uuid for wreck in wrecks}
-    shown = 0
-    for uuid, taken in suffered.items():
-        line = _victim(taken, exploded=uuid in exploded)
-        shown += line.audience is Audience.TABLE
-        line.folded = shown > MOST_VICTIMS_SHOWN
-        report.add(line)
-    if shown > MOST_VICTIMS_SHOWN:
-        report.note(f"And {shown - MOST_VICTIMS_SHOWN} more, listed with the working.")
-    elif not shown:
-        report.note("Nobody in sight is hurt.")
-
-
-def _victim(blows: list[Blow], *, exploded: bool) -> Line:
+def victim(blows: list[Blow], *, exploded: bool) -> Line:
+    """The total of several blows to one unit."""
     mecha, before, after = blows[0].mecha, blows[0].before, blows[-1].after
     unit = mecha.unit
     hits = counted(sum(each.hits for each in blows), mecha.hit_word)

@@ -42,6 +42,13 @@ def arc_of(bearing: Bearing | None, settings: Settings) -> Arc:
     return Arc.RIGHT if bearing.degrees > 0 else Arc.LEFT
 
 
+def shared_location(battle: Battle, mecha: Mecha, arc: Arc) -> Location | None:
+    """Hits with no Effect each find their own location, unless the GM has set one for them all."""
+    if mecha.human or not battle.steps.is_pinned(LOCATION):
+        return None
+    return roll_location(battle, mecha, arc)
+
+
 def roll_location(battle: Battle, mecha: Mecha, arc: Arc, n: int | None = None) -> Location:
     dice = LOCATION_DICE[battle.settings.location_dice]
     label = battle.label(mecha, LOCATION.label if n is None else f"{LOCATION.label} {n}")

@@ -14,6 +14,9 @@ from .sheet import PATH, Sheet, System
 from .words import Location, Pool, Scale, gist
 
 ACTIVE_DEFENSE = Status("active-defense", "Active Defense", "icons/svg/shield.svg")
+#: The Hits and the bar as the bridge last set them, which shows which of the two has been edited since.
+#: Both are gauges, so that an undo moves them too.
+MIRRORED_HITS, MIRRORED_BAR = "flags.mechbridge.mirrored.hits", "flags.mechbridge.mirrored.bar"
 
 
 def has_sheet(unit: Unit) -> bool:
@@ -70,10 +73,10 @@ class Mecha:
 
     @property
     def hits(self) -> int:
-        """A bar that has been mirrored wins, as it can be edited while the bridge is away."""
-        if self.bar and self.unit.number(f"{self.bar}.max") == self.structure:
-            return self.hits_by_bar
-        return self.hits_by_sheet
+        """By the sheet, unless the bar alone was edited while the bridge was away."""
+        hits = self.hits_by_sheet
+        mirrored = self.unit.number(MIRRORED_HITS) or 0, self.unit.number(MIRRORED_BAR) or 0
+        return self.hits_by_bar if mirrored == (hits, self.structure - hits) else hits
 
     @property
     def hits_by_sheet(self) -> int:
@@ -81,7 +84,7 @@ class Mecha:
 
     @property
     def hits_by_bar(self) -> int:
-        left = self.unit.number(f"{self.bar}.value")
+        left = self.unit.number(f"{self.bar}.value") if self.bar else None
         return self.hits_by_sheet if left is None else max(0, min(self.structure - left, self.structure))
 
     @property
@@ -97,10 +100,17 @@ class Mecha:
             unit.set_gauge(f"{self.bar}.value", most - hits, "token bar", high=most, brink=0)
             if unit.number(f"{self.bar}.max") != most:
                 unit.set(f"{self.bar}.max", most, "token bar's maximum")
+            unit.set_gauge(MIRRORED_HITS, hits, "mirrored Hits")
+            unit.set_gauge(MIRRORED_BAR, most - hits, "mirrored bar")
+        # A skull that the GM put on a working mecha is theirs to take off.
+        if hits < most and unit.has_status(DEAD, ours=True):
+            self.mark_broken(False)
 
     def mark_broken(self, broken: bool) -> None:
         (self.unit.add_status if broken else self.unit.clear_status)(DEAD)
         self.unit.set_defeated(broken)
+        if broken:
+            self.set_defending(False)
 
     @property
     def defending(self) -> bool:

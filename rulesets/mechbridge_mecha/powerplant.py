@@ -5,15 +5,16 @@ at most once, and every chain ends.
 """
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 
-from mechbridge.rules import Harm, Refusal
+from mechbridge.rules import Harm, Refusal, Unit
 
-from . import lines
+from . import lines, totals
 from .battle import Battle
 from .damage import EFFECT_PER_HIT, Blow, deal_damage, deal_hits
 from .locations import arc_of
 from .mecha import Mecha, has_sheet
-from .steps import POWERPLANT, Check
+from .steps import EFFECT, POWERPLANT, Check
 from .words import Location, added, total
 
 MOST_ROLLS = 200
@@ -21,13 +22,13 @@ MOST_ROLLS = 200
 
 def strain_powerplant(battle: Battle, blow: Blow) -> bool:
     """Roll for the powerplant if the blow calls for it, and say so on the card. True if it explodes."""
-    check = _roll(battle, blow)
+    check = roll_powerplant(battle, blow)
     if check:
         lines.check(battle.report, blow.mecha, check, "holds", "explodes", "grave")
     return check is not None and not check.passed
 
 
-def _roll(battle: Battle, blow: Blow) -> Check | None:
+def roll_powerplant(battle: Battle, blow: Blow) -> Check | None:
     mecha = blow.mecha
     if not (blow.broke_down and mecha.hot):
         return None
@@ -51,57 +52,60 @@ def resolve_blasts(battle: Battle) -> None:
     """Set off each powerplant that has failed, and those that fail in turn."""
     if not battle.exploding:
         return
-    standing = list(_bystanders(battle))
     wrecks: list[Mecha] = []
     blows: list[Blow] = []
     while battle.exploding:
-        wrecks.append(battle.exploding.popleft())
-        with battle.within("blast", len(wrecks)):
-            blows += _blast(battle, wrecks[-1], standing)
-        standing = [mecha for mecha in standing if not mecha.broken]
-    lines.blasts(battle.report, wrecks, blows)
+        wrecks.append(wreck := battle.exploding.popleft())
+        unseen = battle.report.section(f"Blast of {wreck}", about=wreck.unit) if wreck.unit.hidden else None
+        with battle.within("blast", len(wrecks)), unseen or nullcontext():
+            blows += _blast(battle, wreck)
+    totals.blasts(battle.report, wrecks, blows)
 
 
-def _bystanders(battle: Battle) -> Iterator[Mecha]:
-    for unit in filter(has_sheet, battle.fight.board.units()):
-        try:
-            mecha = battle.mecha(unit)
-        except Refusal as refusal:
-            battle.report.note(f"The blast leaves out {unit}. {refusal.reason}", gm_only=True)
-            continue
-        if not mecha.broken:
-            yield mecha
+def _blast(battle: Battle, wreck: Mecha) -> Iterator[Blow]:
+    for distance, unit in _in_reach(battle, wreck):
+        if victim := _standing(battle, unit):
+            with battle.about(victim):
+                blow = _catch(battle, victim, wreck, adjacent=distance <= 1)
+                if blow and battle.settings.chain_reactions:
+                    roll_powerplant(battle, blow)
+            if blow:
+                yield blow
 
 
-def _blast(battle: Battle, wreck: Mecha, standing: list[Mecha]) -> Iterator[Blow]:
-    for distance, victim in _in_reach(battle, wreck, standing):
-        adjacent = distance <= 1
-        damage = ("Blast", wreck.structure), ("scale", wreck.sheet.scale.over(victim.sheet.scale))
-        if not adjacent and _shrugs_off(victim, total(*damage)):
-            continue
-        arc = arc_of(battle.bearing(victim.unit, wreck.unit), battle.settings)
-        with battle.about(victim):
-            if adjacent:
-                blow = deal_hits(battle, victim, wreck.structure, arc)
-            else:
-                blow = deal_damage(
-                    battle, victim, total(*damage), arc, wreck.unit.figure(added(*damage), "Blast")
-                )
-            if battle.settings.chain_reactions:
-                _roll(battle, blow)
-        yield blow
-
-
-def _in_reach(battle: Battle, wreck: Mecha, standing: list[Mecha]) -> list[tuple[int, Mecha]]:
+def _in_reach(battle: Battle, wreck: Mecha) -> list[tuple[int, Unit]]:
     """Nearest first. An actor with several tokens is caught once, where it is nearest."""
     if not (centre := wreck.unit.token):
         return []
-    placed = [(battle.grid.distance(centre, each.unit.token), each) for each in standing if each.unit.token]
-    nearest: dict[str, tuple[int, Mecha]] = {}
-    for distance, mecha in sorted(placed, key=lambda each: (each[0], each[1].unit.id)):
+    others = (unit for unit in battle.fight.board.units() if unit.uuid not in battle.passed_over)
+    placed = [(battle.grid.distance(centre, unit.token), unit) for unit in others if unit.token]
+    nearest: dict[str, tuple[int, Unit]] = {}
+    for distance, unit in sorted(placed, key=lambda each: (each[0], each[1].id)):
         if distance <= wreck.structure:
-            nearest.setdefault(mecha.unit.uuid, (distance, mecha))
+            nearest.setdefault(unit.uuid, (distance, unit))
     return list(nearest.values())
+
+
+def _standing(battle: Battle, unit: Unit) -> Mecha | None:
+    """None for a wreck, or for a unit with no sound sheet."""
+    try:
+        if has_sheet(unit) and not (mecha := battle.mecha(unit)).broken:
+            return mecha
+    except Refusal as refusal:
+        battle.report.note(f"The blast leaves out {unit}. {refusal.reason}", gm_only=True)
+    battle.passed_over.add(unit.uuid)
+    return None
+
+
+def _catch(battle: Battle, victim: Mecha, wreck: Mecha, *, adjacent: bool) -> Blow | None:
+    scale = wreck.sheet.scale.over(victim.sheet.scale) if battle.settings.scaled_blasts else 0
+    damage = ("Blast", wreck.structure), ("scale", scale)
+    if not adjacent and _shrugs_off(victim, total(*damage)) and not battle.steps.is_pinned(EFFECT):
+        return None
+    arc = arc_of(battle.bearing(victim.unit, wreck.unit), battle.settings)
+    if adjacent:
+        return deal_hits(battle, victim, wreck.structure, arc)
+    return deal_damage(battle, victim, total(*damage), arc, wreck.unit.figure(added(*damage), "Blast"))
 
 
 def _shrugs_off(mecha: Mecha, damage: int) -> bool:

@@ -60,11 +60,21 @@ class Settings(Strict):
         title="A failed Crit check costs",
         description="schtick: one schtick, and a system works until it has none. system: all of it at once.",
     )
+    excess_hits: bool = Field(
+        True,
+        title="Hits beyond Structure count",
+        description="They call for Crit checks and make the powerplant roll harder. Otherwise they are lost.",
+    )
     powerplant_actions: Literal["mecha_actions", "shot_count"] = Field(
         "mecha_actions",
         title="Actions in the powerplant roll",
         description="mecha_actions: the attribute. shot_count: the pilot's Shot Count with Mecha Actions "
         "added, which makes explosions far more likely.",
+    )
+    scaled_blasts: bool = Field(
+        True,
+        title="Blasts have the wreck's scale",
+        description="A mecha's blast deals 10 more Damage to Powered Armor, and 20 more to a human.",
     )
     chain_reactions: bool = Field(
         True,

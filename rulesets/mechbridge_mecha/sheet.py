@@ -23,8 +23,10 @@ class Lenient(Strict):
     @model_validator(mode="before")
     @classmethod
     def _tidy(cls, data: Any) -> Any:
-        if not isinstance(data, dict):
+        if isinstance(data, cls):
             return data
+        if not isinstance(data, dict):
+            raise ValueError("should be a table of keys and values")
         names = _field_names(cls)
         tidy = {}
         for key, value in data.items():

@@ -1,9 +1,9 @@
 """Keeps the sheet, the token bar and the icons in step, and says what is wrong with a sheet."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from mechbridge.rules import (
-    DEAD,
     Advice,
     Document,
     Event,
@@ -31,8 +31,10 @@ def notice(event: Event, fight: Fight[Settings]) -> list[Advice]:
     if isinstance(event, TurnStarted):
         mecha.set_defending(False)
     else:
-        _follow_hits(mecha, event)
+        if _health(event.before).get("structure") != mecha.structure:
+            _resize_copies(mecha, fight)
         _follow_defense(mecha, event)
+        _follow_hits(mecha, event)
     return []
 
 
@@ -45,10 +47,23 @@ def _follow_hits(mecha: Mecha, edit: SheetEdited) -> None:
         hits = mecha.hits
     else:
         return
+    _settle(mecha, hits)
+
+
+def _settle(mecha: Mecha, hits: int) -> None:
     mecha.set_hits(hits)
-    # A skull that the GM put on a working mecha is theirs to take off.
-    if mecha.broken or mecha.unit.has_status(DEAD, ours=True):
-        mecha.mark_broken(mecha.broken)
+    if mecha.broken:
+        mecha.mark_broken(True)
+
+
+def _resize_copies(base: Mecha, fight: Fight[Settings]) -> None:
+    """An unlinked token takes its actor's new Structure, but a bar of its own would stay as it was."""
+    for unit in fight.board.units():
+        is_copy = f"Actor.{dig(unit.token, 'actorId')}" == base.unit.uuid != unit.uuid
+        if is_copy and base.bar and unit.get(base.bar) != base.unit.get(base.bar):
+            with suppress(Refusal):
+                copy = Mecha(unit, fight.settings)
+                _settle(copy, copy.hits)
 
 
 def _health(actor: Document) -> dict[str, int]:

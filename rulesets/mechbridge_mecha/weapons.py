@@ -10,8 +10,9 @@ Terms = tuple[tuple[str, int], ...]
 ACTIVE_DEFENSE_BONUS = 5
 PHYSICAL = (Kind.RANGED, Kind.CLOSE)
 
+# Not validated, as that would build both models' validators on import.
 INNATE = [
-    Fitted(key, System(name=name, weapon=Weapon(kind=kind)), 1)
+    Fitted(key, System.model_construct(name=name, weapon=Weapon.model_construct(kind=kind)), 1)
     for key, name, kind in (
         ("unarmed", "Bare Hands", Kind.CLOSE),
         ("electronic", "ECM", Kind.ELECTRONIC),

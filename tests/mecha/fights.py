@@ -60,6 +60,12 @@ def duel(red=None, blue=None, others=(), turned=0, **rest):
     return table(actors + [each for each, _ in others], tokens + [each for _, each in others], **rest)
 
 
+def field(side, **sheet):
+    """A square of mecha, packed side by side."""
+    places = [(f"M{row}x{column}", row, column) for row in range(side) for column in range(side)]
+    return table([actor(name, **sheet) for name, _, _ in places], [token(*place) for place in places])
+
+
 def bystander(name, row, column=0, **sheet):
     return actor(name, **sheet), token(name, row, column)
 

@@ -145,6 +145,8 @@ def test_hits_and_the_bar_are_gauges_with_brinks():
     assert {name: (gauge.low, gauge.high, gauge.brink) for name, gauge in gauges.items()} == {
         "flags.mechbridge.mecha.hits": (0, 10, 10),
         "system.health.value": (0, 10, 0),
+        "flags.mechbridge.mirrored.hits": (0, None, None),
+        "flags.mechbridge.mirrored.bar": (0, None, None),
     }
 
 

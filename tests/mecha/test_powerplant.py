@@ -2,7 +2,19 @@ import pytest
 
 from mechbridge.rules import Audience, Harm
 from mechbridge.rules.testing import text_of
-from tests.mecha.fights import actor, bystander, duel, failed, hits, shoot, statuses, table, token, value
+from tests.mecha.fights import (
+    actor,
+    bystander,
+    duel,
+    failed,
+    field,
+    hits,
+    shoot,
+    statuses,
+    table,
+    token,
+    value,
+)
 
 WRECK = {"hits": 9}
 BLOW_UP = {"powerplant": -99}
@@ -129,19 +141,12 @@ def test_the_table_hears_nothing_of_a_hidden_victim():
     assert {step.audience for step in result.steps if "@Lurker" in step.key} == {Audience.GM}
 
 
-def field(side, **sheet):
-    places = [(f"M{row}x{column}", row, column) for row in range(side) for column in range(side)]
-    actors = [actor(name, **sheet) for name, _, _ in places]
-    return table(actors, [token(*place) for place in places])
-
-
 def test_a_hundred_packed_mecha_all_go_up_within_the_limits():
     top = field(10, structure=20)
     result = top.play("hits", None, ["M5x5"], options={"amount": 20}, pins=BLOW_UP)
     assert {hits(top, each["_id"]) for each in top.actors} == {20}
     assert len(result.stakes.alarms) == 100
     assert len(result.steps) < 1200
-    assert sum(line.kind == "victim" and not line.folded for line in result.lines) == 12
 
 
 def test_a_longer_chain_is_stopped_and_the_gm_is_told():
@@ -152,3 +157,41 @@ def test_a_longer_chain_is_stopped_and_the_gm_is_told():
 
 def test_a_blast_that_cannot_hurt_rolls_nothing():
     assert value(blast(bystander("Far", -3))[1], "blast.1/location@Far") is None
+
+
+def test_the_gm_can_still_set_its_effect():
+    assert hits(blast(bystander("Far", -3), pins={"blast.1/effect@Far": 10})[0], "Far") == 2
+
+
+def test_one_location_can_be_set_for_all_of_a_blasts_hits():
+    systems = {"eye": {"location": "face", "schticks": 20}, "gyro": {"location": "chest"}}
+    pins = {f"blast.1/crit.{n}@Near": -99 for n in range(1, 11)}
+    pins |= {"blast.1/location@Near": 4, "blast.1/location.3@Near": 10}
+    top, _ = blast(bystander("Near", -1, structure=12, systems=systems), pins=pins)
+    assert failed(top, "Near") == {"eye": 9, "gyro": 1}
+
+
+def test_the_table_is_not_told_that_a_hidden_unit_exploded():
+    lurker = actor("Lurker"), token("Lurker", -1, hidden=True)
+    top, result = blast(lurker, bystander("Man", 3, scale="human", structure=15, armor=0))
+    assert hits(top, "Man") == 3 + 3
+    assert not any(words in text_of(result, Audience.TABLE) for words in ("Unseen", "explosions", "blast 2"))
+
+
+def test_a_broken_sheet_is_mentioned_once_and_only_if_it_is_in_reach():
+    others = bystander("Typo", 3, strenght=3), bystander("Away", -15, strenght=3), bystander("Near", 1)
+    text = text_of(blast(*others, pins={"blast.1/powerplant@Near": -99})[1])
+    assert (text.count("leaves out Typo"), "Away" in text) == (1, False)
+
+
+@pytest.mark.parametrize(("scaled", "wounds"), [(True, 5), (False, 1)])
+def test_a_blast_need_not_have_a_scale(scaled, wounds):
+    man = bystander("Man", 3, scale="human", structure=5, armor=0)
+    assert hits(blast(man, settings={"scaled_blasts": scaled})[0], "Man") == wounds
+
+
+@pytest.mark.parametrize("counted", [True, False])
+def test_hits_beyond_structure_need_not_count(counted):
+    # Structure 10 − 5 is short of 1 + 5 for two Hits, but not of 1 for one.
+    _, result = blast(pins={"powerplant": -5}, settings={"excess_hits": counted})
+    assert (bool(result.step("crit.2")), bool(result.stakes.alarms)) == (counted, counted)

@@ -75,11 +75,39 @@ def test_the_bar_can_be_another_field():
 
 
 def test_a_bar_edited_while_the_bridge_was_away_is_believed():
-    top = duel({"hits": 7})
+    top = duel({"hits": 5})
+    shoot(top)
     top.actor("Red")["system"]["health"]["value"] = 9
     assert "shows 1 Hits and its sheet 7; 1 will be used" in next(RULESET.checkup(top.fight("Red")))
     shoot(top)
     assert (hits(top), bar(top)) == (3, (7, 10))
+
+
+def test_a_bar_that_was_never_mirrored_gives_way_to_the_sheet():
+    top = duel({"hits": 3})
+    top.actor("Red")["system"]["health"]["value"] = 10
+    shoot(top)
+    assert (hits(top), bar(top)) == (5, (5, 10))
+
+
+def test_a_wreck_mended_while_the_bridge_was_away_loses_its_marks_at_the_next_hit():
+    top = duel({"hits": 9, "hot_powerplant": False}, combat={"Red": False})
+    shoot(top)
+    sheet(top)["hits"] = 0
+    shoot(top)
+    assert (hits(top), statuses(top), top.combat["Red"]) == (2, set(), False)
+
+
+def test_breaking_down_ends_an_active_defense():
+    top = duel({"hits": 9, "hot_powerplant": False})
+    top.play("defend", "Red")
+    shoot(top, {"attack": 16})
+    assert (sheet(top)["active_defense"], statuses(top)) == (False, {"dead"})
+
+
+def test_a_part_of_a_sheet_that_is_no_table_is_named_in_plain_words():
+    (advice,) = edit(duel(), f"{FLAG}.pilot", "Bob")
+    assert "pilot is 'Bob' (should be a table of keys and values)" in advice.text
 
 
 def test_the_active_defense_icon_and_the_sheet_follow_each_other():
