@@ -206,9 +206,9 @@ async def test_a_second_click_that_becomes_a_push_is_paid_for_once(table, charge
     await table.gm.ask(action="rule", number=1, pins={"heat_check": 20})
     for number, total, label, sp in ((2, 4, "Push", 4), (3, 15, "Re-roll", 1)):
         await click(table, "Pod", total, heat=charged, uses=charged)
-        await table.press(table.ada, table.card(number), label)
+        reply = await table.press(table.ada, table.card(number), label)
         await table.settled()
-        assert seen() == (sp, 3, 5)
+        assert seen() == (sp, 3, 5), reply
     assert "Heat 1 → 3" in text_of(table.card(1))
 
 
