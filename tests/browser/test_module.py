@@ -80,10 +80,10 @@ async def test_the_menu_and_the_cards_work_in_each_version(bridge, player, demo)
     assert (zap["targets"], zap["mode"], zap["options"]) == ([ogre["_id"]], "blind", {"a": 1})
     await bridge.answer(zap, "applied")
 
-    mine = f'data-who="Scene.{zap["scene"]}.Token.{zap["token"]}"'
+    mine = f'data-who="somebodyElse {Sample.PLAYER}"'
     buttons = controls(
         f'<button data-action="rule" {mine} data-key="k" data-value="" data-hold>Mine</button>',
-        f'<button data-action="roll" data-who="Actor.{ogre["actorId"]}">Theirs</button>',
+        '<button data-action="roll" data-who="somebodyElse">Theirs</button>',
         '<button data-action="undo" data-who="gm">Undo</button>',
     )
     await bridge.say(f'{buttons}<p class="mechbridge-typed">Type this</p>', flags={"mechbridge": CARD})

@@ -3,7 +3,7 @@
 import pytest
 
 from mechbridge.referee import journals, log_lines
-from tests.support.games import duel, fittings, guns, mech, mecha
+from tests.support.games import duel, fittings, guns, mech, mecha, part
 from tests.support.people import named
 from tests.support.table import HIT, text_of
 from tests.support.worlds import BRIDGE, SCENE, ident, token
@@ -53,6 +53,7 @@ async def test_the_other_dice_stay_as_they_fell_and_unpinning_restores_a_roll(ta
     for pins in ({"attack": 3}, {"attack": 20}, {"critical": fell % 20 + 1}, {"critical": None}):
         await table.gm.ask(action="rule", number=1, pins=pins)
     assert await critical() == fell
+    assert text_of(table.card(1)).count("The GM ruled") == 2
 
 
 async def test_a_reroll_is_a_new_die_each_time_but_not_on_a_retry(table):
@@ -228,3 +229,48 @@ async def test_the_log_shows_the_dice_and_who_overruled_what(table):
         "gm undid it",
     )
     assert [words for words in expected if words not in log] == []
+
+
+async def test_a_later_action_that_set_the_same_state_stands_in_the_way(table):
+    await table.open(duel(2))
+    await table.attack(pins=HIT | {"critical": 3})
+    await table.act("critical", None, "Raider", pins={"critical": 7})
+    assert "action 2" in (await table.gm.ask(action="undo", number=1))["reason"]
+
+
+async def test_a_burn_that_has_landed_is_undone_before_its_attack(table):
+    await table.open(
+        [mech("Lizzy", items=[part("Flamer", damage="1 SP", traits=["Burn (2)"])]), mech("Raider")]
+    )
+    await table.attack(weapon="Flamer")
+    await table.act("burn", None, "Raider")
+    replies = [await table.gm.ask(action="undo", number=number) for number in (1, 2, 1)]
+    assert ([reply["status"] for reply in replies], table.pool("Raider")) == (
+        ["refused", "undone", "undone"],
+        9,
+    )
+
+
+async def test_force_holds_for_one_ruling_only(table):
+    await table.open([mech("Lizzy", items=[*guns(), part("Slag", damage="2 SP", status=2)]), mech("Raider")])
+    await table.attack()
+    await table.type(table.gm, "!rule 1 damage=1 force")
+    assert (await table.gm.ask(action="rule", number=1, weapon="Slag"))["code"] == "rules"
+    await table.gm.ask(action="rule", number=1, weapon="Slag", pins={"damage": None}, force=True)
+    await table.gm.ask(action="rule", number=1, pins={"attack": 20})
+    assert table.pool("Raider") == 5
+
+
+async def test_a_new_target_that_was_hit_since_is_no_conflict(table):
+    await table.open([*duel(), mech("Other", 6)])
+    await table.attack()
+    await table.attack(target="Other")
+    await table.gm.ask(action="rule", number=1, targets=[ident("tOther")], pins={"critical": 3})
+    assert (table.pool("Raider"), table.pool("Other")) == (9, 0)
+
+
+@pytest.mark.parametrize("slip", [{"num": 1}, {"number": True}])
+async def test_a_slip_in_the_number_does_not_undo_the_latest(table, slip):
+    await table.open(duel())
+    await table.attack()
+    assert ((await table.gm.ask(action="undo", **slip))["code"], table.pool("Raider")) == ("invalid", 5)

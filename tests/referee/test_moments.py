@@ -68,7 +68,7 @@ async def test_a_choice_brings_no_other_pin_with_it(table):
 async def test_a_choice_can_be_typed(table):
     await table.open(brawl())
     await table.attack("Ox", "Wren", None, PUNCH)
-    assert "!choose 1 guard=2" in text_of(table.card(1))
+    assert "!choose 1 guard=dive" in text_of(table.card(1))
     await table.type(table.bo, "!choose dive")
     assert table.pool("Wren", "grit") == 4
 
@@ -202,3 +202,54 @@ async def test_a_second_click_in_another_module_can_be_a_push_of_the_first(table
     assert table.pool("Raider") == 5
     assert "Pushed" in text_of(table.card(1))
     assert "part of action 1" in text_of(table.card(2))
+
+
+async def test_a_late_push_is_not_free(table):
+    await table.open(duel())
+    for _ in range(2):
+        await table.attack(pins={"attack": 3, "push/attack": 3, "heat_check": 20})
+    replies = [await table.ada.ask(action="rule", number=n, pins={"push": "yes"}) for n in (1, 2)]
+    assert ([reply["status"] for reply in replies], table.pool("Lizzy", "heat")) == (
+        ["applied", "waiting"],
+        2,
+    )
+    assert "comes late" in text_of(table.card(2, "gm"))
+    await table.gm.ask(action="approve", number=2)
+    assert table.pool("Lizzy", "heat") == 4
+
+
+async def test_a_unit_that_has_fallen_since_makes_no_choice(table):
+    await table.open(duel())
+    await table.attack(pins={"attack": 3})
+    await table.attack("Raider", "Lizzy", pins=HIT | {"damage": 9, "critical": 3})
+    assert (await table.ada.ask(action="rule", number=1, pins={"push": "yes"}))["code"] == "conflict"
+
+
+async def test_a_conflict_that_a_new_die_decides_goes_to_the_gm(table):
+    await table.open(duel(7))
+    await table.attack(pins={"attack": 3, "push/attack": 14, "heat_check": 20})
+    await table.attack()
+    assert (await table.ada.ask(action="rule", number=1, pins={"push": "yes"}))["status"] == "waiting"
+    assert ((await table.gm.ask(action="approve", number=1))["code"], table.pool("Raider")) == ("conflict", 3)
+
+
+async def test_a_new_target_makes_its_own_choice(table):
+    await table.open([*brawl(), brawler("Kit", owner="ada")])
+    await table.attack("Ox", "Wren", None, PUNCH)
+    await table.press(table.bo, table.card(1), DIVE)
+    await table.type(table.gm, "!rule 1 at Kit")
+    assert (table.pool("Kit", "grit"), table.statuses("Kit"), "bo chose" in text_of(table.card(1))) == (
+        2,
+        set(),
+        False,
+    )
+    assert (await table.press(table.ada, table.card(1), DIVE))["status"] == "applied"
+
+
+async def test_a_gms_preview_does_not_change_the_die_that_the_table_saw(table):
+    await table.open(duel(2), settings={"confirm": "grave"})
+    await table.attack(pins=HIT | {"critical": 7})
+    await table.type(table.bo, "!roll")
+    await table.type(table.gm, "!rule 1 critical=1 hold")
+    assert "7 Critical Damage" in text_of(table.card(1))
+    assert [json.loads(roll)["total"] for roll in table.card(1)["rolls"]] == [7]

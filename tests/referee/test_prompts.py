@@ -299,3 +299,50 @@ async def test_dropping_a_mech_by_hand_offers_the_roll_and_holds_nothing_up(tabl
     )["status"] == "applied"
     await table.gm.ask(action="rule", number=1, pins={"critical": 15})
     assert table.condition("Lizzy", "Scrapper") == 1
+
+
+async def test_an_offer_is_not_made_twice(table):
+    await table.open([mech("Lizzy")])
+    for value in (0, 9, 0):
+        await table.gm.edit("Lizzy", {"system": {"sp": {"value": value}}})
+        await table.settled()
+    assert len(table.cards("gm")) == 1
+
+
+async def test_answering_for_x_does_not_approve_a_grave_outcome(table):
+    beam = part("Beam", damage="X SP", traits=["Hot (X)"])
+    await table.open([mech("Lizzy", items=[beam]), mech("Raider", 2, owner="bo")], settings=GRAVE)
+    await table.attack(weapon="Beam")
+    assert ((await table.gm.ask(action="rule", number=1, pins={"x": 3}))["status"], table.pool("Raider")) == (
+        "waiting",
+        2,
+    )
+
+
+@pytest.mark.parametrize("answer", ["!rule 2 damage=1 hold", "!approve 2 hold", "!rule 2 damage=9"])
+async def test_a_queued_action_that_is_held_or_grave_is_shown_in_its_turn(table, answer):
+    await table.open(duel(), settings=GRAVE)
+    await table.type(table.gm, "!attack autocannon at raider attack=14 hold", "Lizzy")
+    await table.attack()
+    await table.type(table.gm, answer)
+    await table.type(table.gm, "!approve 1")
+    assert (table.pool("Raider"), "If you agree" in text_of(table.card(2, "gm"))) == (5, True)
+
+
+async def test_a_queued_card_names_what_it_waits_for_now(table):
+    await table.open(duel(50), settings=ALWAYS)
+    for _ in range(3):
+        await table.attack()
+    await table.type(table.gm, "!cancel 2")
+    assert "Waiting for action 1" in text_of(table.card(3))
+
+
+async def test_of_two_gms_who_type_at_once_only_the_first_wins(table):
+    users = [*(user(name, role) for name, role in ROLES.items()), user("cleo", 4)]
+    await table.open(duel(), settings=ALWAYS, users=users)
+    cleo = await table.seat("cleo")
+    await table.attack()
+    table.server.latency = 0.05
+    await asyncio.gather(table.gm.say("!rule 1 damage=1"), cleo.say("!rule 1 damage=2"))
+    await table.settled()
+    assert sum("answered it" in text_of(each) for each in table.messages) == 1

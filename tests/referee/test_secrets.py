@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.games import duel, guns, mech, part
 from tests.support.table import HIT, text_of
-from tests.support.worlds import ADA, BO, GM, SCENE, ident, token
+from tests.support.worlds import ADA, BO, BRIDGE, GM, SCENE, ident, token
 
 
 def in_public(table):
@@ -185,3 +185,26 @@ async def test_the_menu_is_for_owners_and_leaves_out_the_gms_tools(table):
     assert any(
         entry["weapon"] == ident("Autocannon") and entry["needs_target"] for entry in ada["data"]["entries"]
     )
+
+
+async def test_pending_keeps_a_hidden_attackers_name_from_players(table):
+    await table.open(duel(), [token("Lizzy", hidden=True), token("Raider")], settings={"confirm": "always"})
+    await table.attack()
+    assert "Unseen attacker attacks Raider" in await table.type(table.bo, "!pending")
+    assert "Lizzy attacks Raider" in await table.type(table.gm, "!pending")
+
+
+async def test_a_blind_roll_cannot_be_probed(table):
+    await table.open(duel())
+    await table.attack(pins={}, by=table.ada, mode="blind")
+    await table.gm.ask(action="rule", number=1, pins={"attack": 20})
+    replies = [
+        await table.ada.ask(action="rule", number=1, pins={key: "zzz"}) for key in ("bonus", "setback")
+    ]
+    assert len({(reply["code"], reply["reason"]) for reply in replies}) == 1
+
+
+async def test_a_command_whispered_to_the_bridge_still_reaches_a_gm(table):
+    await table.open(duel())
+    await table.type(table.ada, "!attack autocannon at raider", "Lizzy", whisper=[BRIDGE])
+    assert table.card(1, "gm")["whisper"] == [GM]

@@ -155,3 +155,42 @@ async def test_an_amendment_keeps_the_house_rules_of_its_day(table):
     await table.type(table.gm, "!rule 1 attack=16")
     assert (table.pool("Red", "health"), table.token("Red")["y"]) == (7, 1000)
     assert "The GM ruled" in text_of(table.card(1))
+
+
+async def test_a_name_that_ends_like_a_flag_is_a_name(table):
+    task_force = mech("Task Force", 2, items=[part("Transport Hold"), part("Winch")])
+    await table.open([mech("Lizzy", items=guns(), owner="ada"), task_force], settings={"confirm": "always"})
+    await table.type(table.ada, "!attack autocannon at task force", "Lizzy")
+    await table.type(table.gm, "!rule 1 attack=14 critical=3 part=Transport Hold hold")
+    assert table.pool("Task Force") == 2
+    await table.type(table.gm, "!rule 1 part=transport hold")
+    assert table.condition("Task Force", "Transport Hold") == 2
+
+
+async def test_a_ruling_is_understood_however_it_is_put(table):
+    await table.open(duel())
+    await table.attack()
+    for text, left in [
+        ("!rule 1 half", 7),
+        ("!rule damage 3", 6),
+        ("!rule 1 Damage: 1", 8),
+        ("!rule double", 1),
+    ]:
+        await table.type(table.gm, text)
+        assert table.pool("Raider") == left, text
+    assert "not added to" in await table.type(table.gm, "!rule 1 damage=+2")
+    assert "never came to critical" in await table.type(table.gm, "!rule 1 critical=1")
+
+
+async def test_a_numbered_steps_bare_name_means_the_first(table):
+    await table.open([mecha("Blue"), mecha("Red")], [token("Blue", y=1500), token("Red", y=1000)])
+    await table.attack("Blue", "Red", "cannon", {"attack": 6, "location": 10, "crit.1": -9})
+    await table.type(table.gm, "!rule 1 crit=30")
+    assert table.actor("Red")["flags"]["mechbridge"]["mecha"]["systems"]["gyro"]["failed"] == 0
+
+
+async def test_a_retried_change_of_settings_does_not_bring_the_old_value_back(table):
+    await table.open(duel())
+    for request, value in [("a", "always"), ("b", "never"), ("a", "always")]:
+        await table.gm.ask(action="settings", id=request, values={"confirm": value})
+    assert (await table.attack())["status"] == "applied"

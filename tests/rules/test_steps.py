@@ -76,6 +76,16 @@ def test_only_a_pin_just_typed_is_matched_loosely_or_refused():
     assert old.dropped == ["part"]
 
 
+def test_a_request_is_not_refused_for_a_pin_that_its_dice_rule_out():
+    report = Report()
+    taking = Steps(
+        DECLARED, Chance(b"seed", {"part": Pin("Comms")}, fresh=["part"], thrown=False), report, None
+    )
+    taking.roll(BIG)
+    taking.pick(PART, PARTS)
+    assert (taking.dropped, any("did not fit" in line.text for line in report.lines)) == (["part"], True)
+
+
 def test_a_pick_follows_its_weights():
     picked = Counter(
         steps(bytes([a, b])).pick(PART, PARTS, weights=[1, 3]).id for a in range(40) for b in range(100)

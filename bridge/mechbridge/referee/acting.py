@@ -35,8 +35,8 @@ class Actions:
         """A user's request. With an `offer`, it is only proposed to the GM."""
         desk, sender = self._desk, origin.sender
         scene = desk.scene_for(sender, act.scene)
-        if act.force:
-            desk.require_gm(sender, "force an action")
+        if act.force or act.hold:
+            desk.require_gm(sender, "force an action" if act.force else "hold an action")
         asked = Request(
             act.action, scene, act.token, tuple(act.targets), act.weapon, act.options, {}, sender, act.force
         )
@@ -45,15 +45,16 @@ class Actions:
             if not offer:
                 await self._query(origin, ruleset, request)
             return
-        await self._begin(
-            _in_mode(desk, origin, act.mode), ruleset, request, self._pins(ruleset, request, act.pins), offer
-        )
+        pins = self._pins(ruleset, request, act.pins)
+        await self._begin(_in_mode(desk, origin, act.mode), ruleset, request, pins, offer, hold=act.hold)
 
     async def propose(self, origin: Origin, ruleset: Ruleset[Any], proposal: Proposal) -> None:
         """A ruleset's own request, whose pins are trusted."""
         _, request = self._admit(proposal.request, ruleset)
         pins = read_pins(ruleset, request, proposal.pins, proposal.pinned_by, thrown=True)
-        await self._begin(origin, ruleset, request, pins, proposal.offer)
+        offered = [each.terms.request for each in self._desk.waiting.values() if each.status == "offered"]
+        if not (proposal.offer and request in offered):
+            await self._begin(origin, ruleset, request, pins, proposal.offer)
 
     def _admit(self, request: Request, ruleset: Ruleset[Any] | None = None) -> tuple[Ruleset[Any], Request]:
         board = self._desk.board(request.scene, request.sender)
@@ -100,6 +101,7 @@ class Actions:
         request: Request,
         pins: Mapping[str, Pin | None],
         offer: str,
+        hold: bool = False,
     ) -> None:
         journal = self._desk.journal
         record = Record(
@@ -113,6 +115,7 @@ class Actions:
             card_ids={"table": new_id(), "gm": new_id()},
             resolution=Resolution(offer, [], [], [], Stakes(), []),
             sequence=journal.sequence + 1,
+            hold=hold,
         )
         if offer:
             await self._courier.deliver(replace(record, status="offered"), None, (), origin)
@@ -122,13 +125,7 @@ class Actions:
             )
 
     async def advance(
-        self,
-        record: Record,
-        previous: Record | None,
-        verdict: Verdict,
-        asker: Origin | None,
-        *,
-        hold: bool = False,
+        self, record: Record, previous: Record | None, verdict: Verdict, asker: Origin | None
     ) -> None:
         """Go on with an action that has not landed. `verdict` is from the world as it is now."""
         resolution = verdict.resolution
@@ -139,7 +136,7 @@ class Actions:
             resolution=resolution,
             inputs=verdict.inputs,
             moment=verdict.inputs["moment"],
-            behind=self._first_ahead(record.number, resolution.units),
+            behind=self._just_ahead(record.number, resolution.units),
             reason="",
         )
         if resolution.redirect:
@@ -147,9 +144,9 @@ class Actions:
             return
         if record.behind:
             record.status = "queued"
-        elif hold or resolution.question or self._needs_gm(record):
+        elif record.hold or resolution.question or self._needs_gm(record):
             record.reason = _GRAVER if record.seen and not resolution.question else ""
-            record.status, record.seen = "prompt", None
+            record.status, record.seen, record.hold = "prompt", None, False
         else:
             record.status, record.written = "applied", resolution.changes
             record.sequence = self._desk.journal.sequence + 1
@@ -159,7 +156,11 @@ class Actions:
         """Go on with each action whose turn has come, in order."""
         for number in sorted(self._desk.waiting):
             record = self._desk.waiting.get(number)
-            if record and record.status == "queued" and not self._first_ahead(number, record.units):
+            if (
+                record
+                and record.status == "queued"
+                and record.behind != self._just_ahead(number, record.units)
+            ):
                 await self._release(record)
 
     async def _release(self, record: Record) -> None:
@@ -169,17 +170,17 @@ class Actions:
             return
         except Refusal as refusal:
             await self._courier.deliver(
-                replace(record, status="refused", reason=refusal.reason), record, (), None
+                replace(record, status="refused", reason=refusal.reason, code=refusal.code), record, (), None
             )
         except RulesetFailure as failure:
             await self._desk.report_fault(failure.what, failure.cause)
             reason = f"{failure.what} failed."
             await self._courier.deliver(replace(record, status="refused", reason=reason), record, (), None)
 
-    def _first_ahead(self, number: int, units: set[str] | list[str]) -> int | None:
+    def _just_ahead(self, number: int, units: set[str] | list[str]) -> int | None:
         waiting = self._desk.waiting.values()
         ahead = (each for each in waiting if each.number < number and not each.units.isdisjoint(units))
-        return min((each.number for each in ahead), default=None)
+        return max((each.number for each in ahead), default=None)
 
     def _needs_gm(self, record: Record) -> bool:
         stakes = record.resolution.stakes
@@ -206,9 +207,8 @@ class Actions:
         pins = read_pins(desk.rulesets[record.ruleset], terms.request, given, name, thrown=True)
         terms = replace(terms, pins=terms.pins | {key: pin for key, pin in pins.items() if pin})
         terms = terms.remarked(Remark(f"{name} changed it through action {record.number}"))
-        await self._amender.amend(
-            earlier, judge(desk, earlier, terms, pins, replay=True), None, by, hold=False, force=False
-        )
+        verdict = judge(desk, earlier, terms, pins, replay=True)
+        await self._amender.take_choice(earlier, verdict, None, by, ())
         merged = replace(record, status="cancelled", reason=f"Taken as a part of action {number}.")
         await self._courier.deliver(merged, previous, (), asker)
 

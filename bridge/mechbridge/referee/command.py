@@ -3,8 +3,10 @@
 import html
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..foundry import Activity, Document
 from ..rules import Refusal
 
 MOST_LETTERS = 1000
@@ -16,6 +18,16 @@ _START = re.compile(r"! ?[^\W\d_]")
 _QUOTED = re.compile(r'"[^"]*"')
 _KEY = re.compile(r"(?:^|[\s,;])([^\W\d][\w./@-]*) ?= ?")
 _AS_MEANT = str.maketrans({"“": '"', "”": '"', "„": '"', "！": "!", "＝": "="})  # noqa: RUF001
+
+
+@dataclass(frozen=True, slots=True)
+class Typed:
+    """A command, with the targets that its author had at the moment of typing it."""
+
+    text: str
+    sender: str
+    speaker: Document
+    activity: Activity
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +51,15 @@ def command_text(content: object) -> str | None:
     return typed[1:].lstrip() if _START.match(typed) else None
 
 
-def split(text: str) -> Command:
+def split(text: str, ends_in_a_name: Callable[[str], bool]) -> Command:
+    """A last word is no flag if it is a part of a name, as in Transport Hold."""
     if len(text) > MOST_LETTERS:
         raise Refusal(f"That command is too long: the limit is {MOST_LETTERS} characters.", "limit")
     flags = set()
     words = text.split(" ")
     while len(words) > 1 and words[-1].lower().lstrip("-") in FLAGS and not words[-2].endswith("="):
+        if ends_in_a_name(" ".join(words)):
+            break
         flags.add(words.pop().lower().lstrip("-"))
     if len(words) > 1 and words[0].lower() == "force":
         flags.add(words.pop(0).lower())

@@ -1,6 +1,7 @@
 """Takes one request from whoever sent it to whatever deals with it, and sees that it gets one answer."""
 
 import time
+from collections.abc import Collection
 from typing import Any
 
 from .. import __version__
@@ -11,11 +12,12 @@ from .acting import Actions
 from .courier import Courier, NotYet
 from .desk import Desk
 from .judging import RulesetFailure
+from .numbering import meant, numbered
 from .posting import request_digest
 from .record import Origin
 from .replies import refuse, reply, reply_with_refusal, reply_with_status
 from .requests import MOST_ID, Act, Ask, OnScene, Ruling, SettingsAsk, SheetAsk, read_request, request_id
-from .ruling import Rulings, meant, numbered
+from .ruling import Rulings
 from .storage import JournalError
 from .throttle import PER_SECOND, Throttle
 from .typed import Typed, understand
@@ -23,7 +25,6 @@ from .typed import Typed, understand
 _TOO_OFTEN = Refusal(f"Too many requests: the limit is {PER_SECOND} a second. Try again shortly.", "limit")
 _NO_ID = Refusal(f"A request needs an id: text of at most {MOST_ID} characters, unique to it.", "invalid")
 _QUIET_SECONDS = 10
-_ANSWERED_AFRESH = ("ping", "menu", "inspect")
 
 
 class Counter:
@@ -38,7 +39,7 @@ class Counter:
         self._throttle = Throttle()
         self._last_warned: dict[str | None, float] = {}
 
-    async def from_socket(self, payload: dict[str, Any], sender: str, was_waiting: bool) -> None:
+    async def from_socket(self, payload: dict[str, Any], sender: str, were_waiting: Collection[int]) -> None:
         found = request_id(payload)
         if found is None:
             echo = payload.get("id")
@@ -46,12 +47,14 @@ class Counter:
                 self._desk, Origin(sender, echo if isinstance(echo, str) else "", "socket"), _NO_ID
             )
         else:
-            await self.serve(Origin(sender, found, "socket"), payload, was_waiting)
+            await self.serve(Origin(sender, found, "socket"), payload, were_waiting)
 
-    async def serve(self, origin: Origin, request: dict[str, Any] | Typed, was_waiting: bool = False) -> None:
+    async def serve(
+        self, origin: Origin, request: dict[str, Any] | Typed, were_waiting: Collection[int]
+    ) -> None:
         desk = self._desk
         try:
-            await self._serve_once(origin, request, was_waiting)
+            await self._serve_once(origin, request, were_waiting)
         except (FoundryError, NotYet):
             raise
         except Exception as error:
@@ -68,7 +71,9 @@ class Counter:
                 Refusal(f"{what} failed, and changed nothing. The GM has the details.", "failed"),
             )
 
-    async def _serve_once(self, origin: Origin, request: dict[str, Any] | Typed, was_waiting: bool) -> None:
+    async def _serve_once(
+        self, origin: Origin, request: dict[str, Any] | Typed, were_waiting: Collection[int]
+    ) -> None:
         desk = self._desk
         if self._repeat_answer(origin):
             return
@@ -78,14 +83,14 @@ class Counter:
         ask = None
         try:
             ask = understand(desk, request) if isinstance(request, Typed) else read_request(request)
-            await self._dispatch(origin, ask, was_waiting)
+            await self._dispatch(origin, ask, were_waiting)
         except Refusal as refusal:
             # Remembered, so that a retry that was delayed cannot succeed behind its sender's back.
-            if origin.channel == "chat" or (ask and ask.action not in _ANSWERED_AFRESH):
+            if origin.channel == "chat" or (ask and not _only_reads(ask)):
                 desk.journal.answered([origin], refusal)
             await refuse(desk, origin, refusal)
         else:
-            if origin.channel == "chat" and not desk.journal.answer_to(origin):
+            if (origin.channel == "chat" or not _only_reads(ask)) and not desk.journal.answer_to(origin):
                 desk.journal.answered([origin])
 
     def _repeat_answer(self, origin: Origin) -> bool:
@@ -109,7 +114,7 @@ class Counter:
             reply(desk, origin, "ready")
         return True
 
-    async def _dispatch(self, origin: Origin, ask: Ask, was_waiting: bool) -> None:
+    async def _dispatch(self, origin: Origin, ask: Ask, were_waiting: Collection[int]) -> None:
         desk, sender = self._desk, origin.sender
         match ask:
             case Act():
@@ -123,7 +128,7 @@ class Counter:
                     data=questions.inspect(desk, meant(desk, ask.action, ask.number, sender)),
                 )
             case Ruling():
-                await self._rulings.hear(origin, ask, was_waiting)
+                await self._rulings.hear(origin, ask, were_waiting)
             case SheetAsk():
                 await questions.sheet(desk, self._courier, origin, ask)
             case SettingsAsk():
@@ -169,3 +174,10 @@ class Counter:
         if due:
             self._last_warned[user] = now
         return due
+
+
+def _only_reads(ask: Ask) -> bool:
+    """Such a request leaves no trace, so a retry of it is answered afresh."""
+    if isinstance(ask, SheetAsk):
+        return ask.value is None
+    return not ask.values if isinstance(ask, SettingsAsk) else ask.action in ("ping", "menu", "inspect")

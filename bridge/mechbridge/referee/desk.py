@@ -70,10 +70,13 @@ class Desk:
         """The scene that was named, or else the one that the user is looking at, or else the active one."""
         if named is not None and named not in self.world.scenes:
             raise Refusal("That scene does not exist.", "unknown")
-        viewed = named or self.world.activity(user or "").scene
-        if viewed in self.world.scenes:
-            return viewed
-        return next((scene_id for scene_id, scene in self.world.scenes.items() if scene.get("active")), None)
+        return self.likeliest_scene(named, self.world.activity(user or "").scene)
+
+    def likeliest_scene(self, *hints: object) -> str | None:
+        """The first of the `hints` that is a scene's id, or else the active scene."""
+        scenes = self.world.scenes
+        hinted = next((each for each in hints if isinstance(each, str) and each in scenes), None)
+        return hinted or next((scene_id for scene_id, scene in scenes.items() if scene.get("active")), None)
 
     def window(self, scene: str | None, recorded: Mapping[str, Any] | None = None) -> Window:
         return Window(self.world, scene, recorded, self._applied_in)

@@ -158,7 +158,7 @@ def judge(desk: Desk, record: Record, terms: Terms, fresh: Collection[str] = (),
     ruleset, request = ruleset_of(desk, record), terms.request
     window = desk.window(request.scene, record.inputs if replay else None)
     board = Board(window, request.sender, desk.settings.own.names)
-    chance = Chance(bytes.fromhex(record.seed), terms.pins, terms.rerolls, fresh)
+    chance = Chance(bytes.fromhex(record.seed), terms.pins, terms.rerolls, fresh, thrown=record.revision > 0)
     with blaming(ruleset):
         if "settings" in window.seen:
             settings = ruleset.settings.model_validate(window.seen["settings"])

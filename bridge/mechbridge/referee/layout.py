@@ -6,7 +6,7 @@ from ..cards import Card, State, gm_additions, holds_secret
 from ..rules import Audience, Line
 from ..rules.steps import Taken
 from . import offers
-from .moments import next_roll, open_choices, revealed_rolls
+from .moments import next_roll, open_choices
 from .record import Readers, Record
 
 _ENDINGS = {"undone": "Undone by the GM.", "cancelled": "Cancelled. Nothing was changed."}
@@ -25,18 +25,19 @@ def cards_needed(record: Record, unseen_by_gm: bool) -> tuple[Readers, ...]:
 
 
 def dice_on_table(record: Record) -> list[Taken]:
-    return record.resolution.steps if record.status in ("applied", "undone") else revealed_rolls(record)
+    return record.resolution.steps if record.status in ("applied", "undone") else list(record.revealed)
 
 
 def table_card(record: Record, turns: Mapping[str, int]) -> Card:
     card = _blank(record, Audience.TABLE)
     if record.status in ("applied", "undone"):
         card.lines = record.resolution.lines
-        card.rulings = list(dict.fromkeys(each.on_card for each in record.terms.remarks if each.on_card))[-5:]
+        standing = {each.topic: each.on_card for each in record.terms.remarks}
+        card.rulings = list(dict.fromkeys(filter(None, standing.values())))
     else:
-        card.lines = [_revealed(taken) for taken in revealed_rolls(record)]
+        card.lines = [_revealed(taken) for taken in record.revealed]
     card.offers = [
-        offers.choice(record.number, each, each.owner or "") for each in open_choices(record, turns)
+        offers.choice(record.number, each, for_players=True) for each in open_choices(record, turns)
     ]
     if die := next_roll(record):
         card.offers.append(offers.own_roll(record.number, die))
@@ -64,6 +65,7 @@ def gm_card(record: Record, unseen_by_gm: bool) -> Card:
     if record.status == "applied" and not record.held:
         card.offers = offers.gm_choices(record.number, resolution)
         card.notice = "" if card.lines or card.offers else "Applied."
+        card.buttons = offers.APPLIED_BUTTONS
     return card
 
 

@@ -1,10 +1,10 @@
 """The whispers that answer `!help` and `!pending`."""
 
 from ..cards import Card
-from ..rules import Line
+from ..rules import Audience, Line
 from .desk import Desk
 from .judging import readers
-from .moments import next_roll, open_choices
+from .moments import choices_of, roll_of, sees_card
 from .record import Record
 
 _FOR_ALL = {
@@ -49,14 +49,10 @@ def help_card(desk: Desk, sender: str | None, scene: str | None) -> Card:
 
 
 def pending_card(desk: Desk, sender: str | None) -> Card:
-    visible = [each for _, each in sorted(desk.waiting.items()) if _may_know(desk, sender, each)]
+    visible = [each for _, each in sorted(desk.waiting.items()) if sees_card(desk, each, sender)]
     lines = [_pending(desk, sender, record) for record in visible]
-    return Card(desk.audience(sender), "Waiting" if lines else "Nothing is waiting", lines)
-
-
-def _may_know(desk: Desk, user: str | None, record: Record) -> bool:
-    whisper = record.origin.whisper
-    return desk.is_gm(user) or (record.status != "offered" and (not whisper or user in whisper))
+    audience = Audience.GM if desk.is_gm(sender) else Audience.TABLE
+    return Card(audience, "Waiting" if lines else "Nothing is waiting", lines)
 
 
 def _pending(desk: Desk, user: str | None, record: Record) -> Line:
@@ -66,9 +62,9 @@ def _pending(desk: Desk, user: str | None, record: Record) -> Line:
     if desk.is_gm(user):
         asked = record.question
         return _command(f"!rule {number} {asked.key}=…" if asked else f"!approve {number}", text)
-    if (die := next_roll(record)) and desk.owns(user, die.owner):
+    if roll_of(desk, record, user):
         return _command(f"!roll {number}", text)
-    theirs = any(desk.owns(user, each.owner) for each in open_choices(record, desk.turns))
+    theirs = choices_of(desk, record, user)
     return Line("note", f"{text} ({'you have a choice on its card' if theirs else 'the GM is deciding'})")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from ..rules import Audience
 from ..rules.steps import Taken
+from .desk import Desk
 from .record import Record
 
 
@@ -20,7 +21,7 @@ def open_choices(record: Record, turns: Mapping[str, int]) -> list[Taken]:
         if taken.kind == "choice" and taken.owner and not taken.pin and taken.audience is Audience.TABLE
     ]
     if record.waits and record.question:
-        return [taken for taken in unmade if taken is record.question]
+        return [taken for taken in unmade if taken is record.question and record.status != "queued"]
     if record.status == "applied" and not record.held:
         still_open = [taken for taken in unmade if record.sequence > turns.get(taken.owner or "", 0)]
         return [taken for taken in still_open if not _overtaken(record, taken)]
@@ -34,9 +35,16 @@ def open_choices(record: Record, turns: Mapping[str, int]) -> list[Taken]:
 
 def _overtaken(record: Record, choice: Taken) -> bool:
     """Whether its owner has gone on to roll, and so has passed it up."""
+    if not record.revealed:
+        return False
     steps = record.resolution.steps
-    later = steps[steps.index(choice) :]
-    return any(taken.key in record.revealed and taken.owner == choice.owner for taken in later)
+    return any(
+        each.owner == choice.owner and _is_revealed(record, each) for each in steps[steps.index(choice) :]
+    )
+
+
+def _is_revealed(record: Record, die: Taken) -> bool:
+    return any((shown.key, shown.owner) == (die.key, die.owner) for shown in record.revealed)
 
 
 def next_roll(record: Record) -> Taken | None:
@@ -45,9 +53,24 @@ def next_roll(record: Record) -> Taken | None:
         return None
     dice = (taken for taken in record.resolution.steps if taken.kind == "roll" and taken.owner)
     return next(
-        (die for die in dice if die.key not in record.revealed and die.audience is Audience.TABLE), None
+        (die for die in dice if die.audience is Audience.TABLE and not _is_revealed(record, die)), None
     )
 
 
-def revealed_rolls(record: Record) -> list[Taken]:
-    return [taken for taken in record.resolution.steps if taken.key in record.revealed]
+def choices_of(desk: Desk, record: Record, user: str | None) -> list[Taken]:
+    return [taken for taken in open_choices(record, desk.turns) if _is_for(desk, record, taken, user)]
+
+
+def roll_of(desk: Desk, record: Record, user: str | None) -> Taken | None:
+    die = next_roll(record)
+    return die if die and _is_for(desk, record, die, user) else None
+
+
+def sees_card(desk: Desk, record: Record, user: str | None) -> bool:
+    whisper = record.origin.whisper
+    return desk.is_gm(user) or (record.status != "offered" and (not whisper or user in whisper))
+
+
+def _is_for(desk: Desk, record: Record, step: Taken, user: str | None) -> bool:
+    """A card that somebody cannot see offers them nothing, or they could probe it for the dice."""
+    return desk.owns(user, step.owner) and sees_card(desk, record, user)

@@ -43,13 +43,9 @@ class Noticer:
 
     async def message_posted(self, event: MessagePosted) -> None:
         desk, speaker = self._desk, speaker_of(event.message)
-        scene, token, actor = (
-            speaker.get(key) if isinstance(speaker.get(key), str) else None
-            for key in ("scene", "token", "actor")
-        )
-        scene = desk.scene_for(event.user, scene if scene in desk.world.scenes else None)
+        scene = desk.likeliest_scene(speaker.get("scene"), desk.world.activity(event.user).scene)
         board = desk.board(scene, event.user)
-        unit = (board.unit(token) if token else None) or (board.unit(f"Actor.{actor}") if actor else None)
+        unit = board.unit(str(speaker.get("token"))) or board.unit(f"Actor.{speaker.get('actor')}")
         request = Request("notice", scene, unit.id if unit else None, sender=event.user)
         await self._tell(
             desk.rulesets.values(),

@@ -1,8 +1,10 @@
 """The buttons on a card, each with the command that does the same."""
 
+import re
 from collections.abc import Iterable
 
 from ..cards import Button, Offer
+from ..rules import Option
 from ..rules.resolution import Resolution
 from ..rules.steps import Taken
 
@@ -24,12 +26,17 @@ def decision(number: int, *, can_approve: bool = True, can_edit: bool = True) ->
     return Offer("Your call", [*approve, *edit, button("Cancel", "cancel", f"!cancel {number}")])
 
 
-def choice(number: int, taken: Taken, who: str = "gm") -> Offer:
+def choice(number: int, taken: Taken, *, for_players: bool = False) -> Offer:
     """A button for each option but the one in force."""
-    verb = "rule" if who == "gm" else "choose"
+    verb, who = ("choose", " ".join(taken.players)) if for_players else ("rule", "gm")
     buttons = [
         button(
-            option.name, "rule", f"!{verb} {number} {taken.key}={place}", who, key=taken.key, value=option.id
+            option.name,
+            "rule",
+            f"!{verb} {number} {taken.key}={_typed(taken, option, place)}",
+            who,
+            key=taken.key,
+            value=option.id,
         )
         for place, option in enumerate(taken.options, 1)
         if option.id != taken.value or taken.kind == "pick"
@@ -38,6 +45,15 @@ def choice(number: int, taken: Taken, who: str = "gm") -> Offer:
         at_random = f"!rule {number} {taken.key}=random"
         buttons.append(button("At random", "rule", at_random, key=taken.key, value=""))
     return Offer(taken.label, buttons)
+
+
+def _typed(taken: Taken, option: Option, place: int) -> str:
+    """A word where the option has one, and its number where it has only an id."""
+    return (
+        option.id
+        if taken.kind == "choice" and re.fullmatch("[a-z]{1,10}|[0-9]{1,3}", option.id)
+        else str(place)
+    )
 
 
 def question(number: int, taken: Taken) -> Offer:
@@ -49,7 +65,7 @@ def question(number: int, taken: Taken) -> Offer:
 
 
 def own_roll(number: int, taken: Taken) -> Offer:
-    return Offer(taken.label, [button("Roll the die", "roll", f"!roll {number}", taken.owner or "gm")])
+    return Offer(taken.label, [button("Roll the die", "roll", f"!roll {number}", " ".join(taken.players))])
 
 
 def gm_choices(number: int, resolution: Resolution) -> list[Offer]:

@@ -3,8 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
+from pydantic import BaseModel, ValidationError
+
 from ..foundry import Document
-from ..rules import Audience, Entry, Refusal, Request, Ruleset, Unit
+from ..rules import Audience, Entry, Option, Refusal, Request, Ruleset, Unit, matches
 from ..rules.resolution import open_fight
 from ..rules.secrecy import reveal
 from ..rules.units import OWNER
@@ -69,13 +71,17 @@ def inspect(desk: Desk, record: Record) -> Document:
     entries = (
         _entries(desk, ruleset, Request("menu", request.scene, request.token)) if ruleset and can_ask else []
     )
-    weapons = {each.weapon: each.label for each in entries if each.weapon and each.action == request.action}
+    weapons = [
+        Option(each.weapon, each.label) for each in entries if each.weapon and each.action == request.action
+    ]
+    used = matches(request.weapon or "", weapons)
     data = {
         "title": latest.resolution.title,
         "status": status_of(record),
         **{name: getattr(record, name) for name in ("uid", "revision")},
-        **{name: getattr(request, name) for name in ("scene", "token", "targets", "weapon")},
-        "weapons": [{"id": weapon, "name": name} for weapon, name in weapons.items()],
+        **{name: getattr(request, name) for name in ("scene", "token", "targets")},
+        "weapon": used[0].id if len(used) == 1 else request.weapon,
+        "weapons": [asdict(weapon) for weapon in weapons],
         "steps": [
             {name: getattr(taken, name) for name in ("key", "kind", "label", "value", "bounds")}
             | {"pinned": taken.pin is not None, "options": [asdict(option) for option in taken.options]}
@@ -91,11 +97,22 @@ async def sheet(desk: Desk, courier: Courier, origin: Origin, ask: SheetAsk) -> 
     if ruleset is None or ruleset.sheet is None:
         raise Refusal("No ruleset of that name keeps a sheet of its own.", "unknown")
     if ask.value is None:
-        data = {"schema": ruleset.sheet.model_json_schema(), "value": unit.get(sheet_path(ruleset))}
+        data = {
+            "schema": ruleset.sheet.model_json_schema(),
+            "value": _spelt_out(ruleset.sheet, unit.get(sheet_path(ruleset))),
+        }
         reply(desk, origin, "ready", data=data)
     else:
         request = Request("sheet", scene, unit.id, sender=origin.sender)
         await courier.tidy(sheet_changes(desk.world, ruleset, desk.settings, request, ask.value), origin)
+
+
+def _spelt_out(model: type[BaseModel], stored: Any) -> Any:
+    """The editor knows no shorthand. A broken sheet is given as it is, to be mended."""
+    try:
+        return model.model_validate(stored).model_dump(mode="json", by_alias=True, exclude_unset=True)
+    except ValidationError:
+        return stored
 
 
 def _own_unit(desk: Desk, scene: str | None, token: str | None, sender: str | None) -> Unit:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from ..rules import Request
 from ..rules.changes import Change
+from ..rules.errors import Code
 from ..rules.pins import Pin
 from ..rules.resolution import Resolution, Stakes
 from ..rules.steps import Taken
@@ -38,10 +39,11 @@ class Origin:
 
 @dataclass(frozen=True, slots=True)
 class Remark:
-    """Somebody's say in an action: in full for the log, and as the table may read it."""
+    """Somebody's say in an action: for the log, and for the card, which keeps the last on a `topic`."""
 
     logged: str
     on_card: str = ""
+    topic: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +60,8 @@ class Terms:
 
 
 @dataclass(frozen=True, slots=True)
-class Held:
-    """An amendment to an applied action that waits for the GM."""
+class Draft:
+    """An action's terms, and what they come to."""
 
     terms: Terms
     resolution: Resolution
@@ -71,8 +73,10 @@ class Record:
 
     sequence  its place among all actions, by when it was asked for or first applied
     inputs    every answer that the world gave to its resolution, so that it can be resolved again
+    held      an amendment that waits for the GM
+    hold      whether it must be shown to the GM before it lands
     seen      the stakes that the GM has agreed to, while it still waits its turn
-    revealed  the rolls that their owners have shown the table
+    revealed  the rolls that their owners have shown the table, as they fell then
     waiters   the requests that were told `waiting`, and are owed a second reply
     """
 
@@ -91,14 +95,16 @@ class Record:
     moment: str | None = None
     inputs: dict[str, object] = field(default_factory=dict)
     written: list[Change] = field(default_factory=list)
-    held: Held | None = None
+    held: Draft | None = None
     seen: Stakes | None = None
+    hold: bool = False
     behind: int | None = None
-    revealed: tuple[str, ...] = ()
+    revealed: tuple[Taken, ...] = ()
     cards: tuple[Readers, ...] = ()
     waiters: tuple[Origin, ...] = ()
     answered_by: str | None = None
     reason: str = ""
+    code: Code = "failed"
 
     @property
     def waits(self) -> bool:
@@ -109,9 +115,9 @@ class Record:
         return self.status in ("undone", "cancelled", "refused")
 
     @property
-    def latest(self) -> Held:
+    def latest(self) -> Draft:
         """What the next ruling builds on."""
-        return self.held or Held(self.terms, self.resolution)
+        return self.held or Draft(self.terms, self.resolution)
 
     @property
     def units(self) -> set[str]:

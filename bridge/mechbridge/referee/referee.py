@@ -75,9 +75,9 @@ class Referee:
     def _hear(self, event: Event) -> None:
         match event:
             case ModuleMessage(channel, {"kind": "request"} as payload, user) if channel == CHANNEL:
-                number = payload.get("number")
-                was_waiting = type(number) is int and number in self._desk.waiting
-                self._enqueue(partial(self._counter.from_socket, dict(payload), user, was_waiting))
+                self._enqueue(
+                    partial(self._counter.from_socket, dict(payload), user, set(self._desk.waiting))
+                )
             case MessagePosted(message, user) if message.get("author") == user and not dig(
                 message, "flags.mechbridge"
             ):
@@ -96,7 +96,9 @@ class Referee:
         elif event.created:
             # Targets are read now: by the time the queue gets here, the user may have moved on.
             typed = Typed(text, user, speaker_of(message), self._desk.world.activity(user))
-            self._enqueue(partial(self._counter.serve, origin_of(message, user), typed))
+            self._enqueue(
+                partial(self._counter.serve, origin_of(message, user), typed, set(self._desk.waiting))
+            )
 
     def _enqueue(self, job: Job) -> None:
         self._jobs.append(job)

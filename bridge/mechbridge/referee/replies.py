@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..rules import Refusal
+from ..rules import Audience, Refusal
 from ..rules.secrecy import reveal
 from .desk import Desk
 from .record import Origin, Record
@@ -21,7 +21,10 @@ def reply(desk: Desk, origin: Origin, status: str, **fields: Any) -> None:
 
 def reply_with_status(desk: Desk, origin: Origin, record: Record) -> None:
     if record.status == "refused":
-        reply_with_refusal(desk, origin, Refusal(record.reason, "failed"), number=record.number)
+        # The reason is worded for whoever made the action, who may know more than another player.
+        is_theirs = origin.sender == record.origin.sender or desk.is_gm(origin.sender)
+        reason = record.reason if is_theirs else reveal(record.reason, Audience.TABLE)
+        reply_with_refusal(desk, origin, Refusal(reason, record.code), number=record.number)
     else:
         reply(desk, origin, status_of(record), number=record.number)
 

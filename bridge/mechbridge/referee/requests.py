@@ -1,5 +1,6 @@
 """The requests of the socket contract. Typed commands are turned into the same models."""
 
+from difflib import get_close_matches
 from typing import Annotated, Any, Literal
 
 import orjson
@@ -39,6 +40,7 @@ class Act(OnScene):
     options: dict[Text, Any] = Field(default_factory=dict)
     pins: Pins = Field(default_factory=dict)
     mode: Literal["public", "gm", "blind", "self"] = "public"
+    hold: bool = False
     force: bool = False
 
 
@@ -74,6 +76,9 @@ _MODELS: dict[str, type[Ask]] = {
 }
 
 
+_FIELDS = {"v", "kind", "id", *Act.model_fields}.union(*(model.model_fields for model in _MODELS.values()))
+
+
 def request_id(payload: dict[str, Any]) -> str | int | None:
     """The id, if it is one that a request can be remembered by."""
     found = payload.get("id")
@@ -100,5 +105,16 @@ def as_model(fields: dict[str, Any]) -> Ask:
     if isinstance(targets, list) and len(targets) > MOST_TARGETS:
         raise Refusal(f"There are {len(targets)} targets, and the limit is {MOST_TARGETS}.", "limit")
     model = _MODELS.get(action, Act) if isinstance(action, str) else Ask
+    _refuse_misspellings(fields, model)
     given = {name: value for name, value in fields.items() if value is not None}
     return validated(model, given, "The request cannot be read")
+
+
+def _refuse_misspellings(fields: dict[str, Any], model: type[Ask]) -> None:
+    """A strange field may be a later version's, but to ignore `num` would be to undo the wrong action."""
+    for name in list(fields.keys() - _FIELDS)[:20]:
+        cut_short = [field for field in model.model_fields if len(name) > 2 and field.startswith(name)]
+        if near := cut_short or get_close_matches(name[:40].lower(), model.model_fields, 1, 0.85):
+            raise Refusal(f'A request has no field "{excerpt(name)}". Did you mean {near[0]}?', "invalid")
+    if isinstance(fields.get("number"), bool):
+        raise Refusal("The number must be that on the action's card.", "invalid")

@@ -1,97 +1,122 @@
 """Works a ruling into an action's terms, and words it for the card and the log."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..rules import Audience, Refusal
+from ..rules import Audience, Refusal, Request
 from ..rules.pins import Pin, read_key
 from ..rules.resolution import Resolution
 from ..rules.secrecy import reveal
+from ..rules.steps import Taken
 from .desk import Desk
-from .judging import Verdict, fitted, read_pins, ruleset_for, ruleset_of, unit_on
-from .moments import open_choices
+from .judging import Verdict, fitted, judge, read_pins, ruleset_for, ruleset_of, unit_on
+from .moments import choices_of
 from .record import Record, Remark, Terms
 from .requests import Ruling
 
 
 @dataclass(frozen=True, slots=True)
 class Rewording:
-    before: Resolution
-    terms: Terms
-    pins: dict[str, Pin | None]
-    rerolled: list[str]
-    retold: list[str]
-    who: str
-    by_gm: bool
+    """`retold` names the parts of the request that have changed. `opening` begins its line on the card."""
 
-    def remarked(self, verdict: Verdict) -> Verdict:
-        """`verdict` with this ruling on record, in the words that its steps now have."""
-        remarks = [self._remark(*each) for each in self._deeds(verdict.resolution)]
+    terms: Terms
+    who: str
+    opening: str
+    pins: dict[str, Pin | None]
+    rerolled: Sequence[str] = ()
+    retold: Sequence[str] = ()
+
+    def forced(self) -> "Rewording":
+        terms = self.terms.remarked(Remark(f"{self.who} forced it past the rules"))
+        return replace(self, terms=replace(terms, request=replace(terms.request, force=True)))
+
+    def judged(self, desk: Desk, record: Record) -> Verdict:
+        """The action under these terms, with this ruling on record in the words that its steps now have."""
+        verdict = judge(desk, record, self.terms, self.pins, replay=record.status == "applied")
+        keys = dict.fromkeys([*self.pins, *self.rerolled])
+        remarks = [self._on_step(key, record.latest.resolution, verdict.resolution) for key in keys]
+        remarks += [self._remark(what, f"changed the {what}", f": another {what}") for what in self.retold]
         return replace(verdict, terms=verdict.terms.remarked(*remarks))
 
-    def _deeds(self, after: Resolution) -> Iterator[tuple[str, str]]:
-        for key in dict.fromkeys([*self.pins, *self.rerolled]):
-            old, new = self.before.step(key), after.step(key)
-            verb = "rerolled" if key in self.rerolled else "set" if self.pins[key] else "unpinned"
-            values = " to ".join(each.shown for each in (old, new) if each and each.value is not None)
-            public = new is not None and new.audience is Audience.TABLE
-            again = " rerolled" if key in self.rerolled else ""
-            # An amount can give an NPC's figures away, so the table gets only its name.
-            on_card = (
-                f"{new.label}{again}{'' if new.kind == 'amount' else f', {new.shown}'}"
-                if new and public
-                else ""
-            )
-            yield f"{verb} {key}{f' ({values})' if values else ''}", on_card
-        for what in self.retold:
-            yield f"changed the {what}", f"another {what}"
-
-    def _remark(self, logged: str, on_card: str) -> Remark:
-        opening = "The GM ruled" if self.by_gm else f"{self.who} chose"
-        card = f"{opening}: {on_card.rstrip('.')}." if on_card else f"{opening}."
-        return Remark(f"{self.who} {reveal(logged, Audience.GM)}", card)
-
-
-def reword(desk: Desk, record: Record, ruling: Ruling, sender: str | None) -> Rewording:
-    by_gm, who = desk.is_gm(sender), desk.name_of(sender)
-    ruleset, terms = ruleset_of(desk, record), record.latest.terms
-    if not by_gm:
-        _check_players_choice(desk, record, ruling, sender)
-    request = replace(
-        terms.request,
-        targets=terms.request.targets if ruling.targets is None else tuple(ruling.targets),
-        weapon=ruling.weapon or terms.request.weapon,
-        force=terms.request.force or ruling.force,
-    )
-    if request.targets != terms.request.targets:
-        board = desk.board(request.scene, sender)
-        units = [unit_on(board, target, "target") for target in request.targets]
-        if ruleset_for(desk, board, request.action, units) is not ruleset:
-            raise Refusal(f"The new target has no {ruleset.title} sheet.", "invalid")
-        request = replace(
-            fitted(ruleset.action_named[request.action], replace(request, sender=sender), board),
-            sender=request.sender,
+    def _on_step(self, key: str, before: Resolution, after: Resolution) -> Remark:
+        verb = "rerolled" if key in self.rerolled else "set" if self.pins[key] else "unpinned"
+        now = after.step(key)
+        values = " to ".join(
+            each.shown for each in (before.step(key), now) if each and each.value is not None
         )
-    pins = read_pins(ruleset, request, ruling.pins, "the GM" if by_gm else who)
+        logged = f"{verb} {key} ({values})" if values else f"{verb} {key}"
+        if now is None:
+            return Remark(f"{self.who} {reveal(logged, Audience.GM)}, which was not reached", topic=key)
+        return self._remark(key, logged, _in_public(now, "rerolled" if key in self.rerolled else "changed"))
+
+    def _remark(self, topic: str, logged: str, detail: str) -> Remark:
+        return Remark(
+            f"{self.who} {reveal(logged, Audience.GM)}", f"{self.opening}{detail.rstrip('.')}.", topic
+        )
+
+
+def _in_public(step: Taken, verb: str) -> str:
+    if step.audience > Audience.TABLE:
+        return ""
+    if step.kind == "choice":
+        return f": {step.shown}"
+    # An amount can give an NPC's figures away, so the table gets only its name.
+    return f": {step.label} {verb}" if step.kind == "amount" else f": {step.label} {verb} to {step.shown}"
+
+
+def gms_rewording(desk: Desk, record: Record, ruling: Ruling, sender: str | None) -> Rewording:
+    terms = record.latest.terms
+    request = _retold(desk, record, ruling, sender)
+    retold = [
+        what for what in ("targets", "weapon") if getattr(request, what) != getattr(terms.request, what)
+    ]
+    read = read_pins(ruleset_of(desk, record), request, ruling.pins, "the GM")
+    pins = {_as_taken(record, key): pin for key, pin in read.items()}
     rerolled = [_rerollable(desk, record, key) for key in ruling.reroll]
-    kept = {key: pin for key, pin in terms.pins.items() if key not in rerolled}
-    reworded = replace(
-        terms,
-        request=request,
-        pins={key: pin for key, pin in (kept | pins).items() if pin},
-        rerolls=terms.rerolls | {key: terms.rerolls.get(key, 0) + 1 for key in rerolled},
+    void = _defenders_choices(desk, record) if "targets" in retold else []
+    kept = {key: pin for key, pin in terms.pins.items() if key not in (*rerolled, *void)}
+    reworded = Terms(
+        replace(request, force=request.force and not retold),
+        {key: pin for key, pin in (kept | pins).items() if pin},
+        terms.rerolls | {key: terms.rerolls.get(key, 0) + 1 for key in rerolled},
+        (*terms.remarks, *(Remark(f"{key} went with the old target", topic=key) for key in void)),
     )
-    changed = {
-        "target": request.targets != terms.request.targets,
-        "weapon": request.weapon != terms.request.weapon,
-    }
-    retold = [what for what, differs in changed.items() if differs]
-    return Rewording(record.latest.resolution, reworded, pins, rerolled, retold, who, by_gm)
+    changed = [what.removesuffix("s") for what in retold]
+    return Rewording(reworded, desk.name_of(sender), "The GM ruled", pins, rerolled, changed)
+
+
+def _retold(desk: Desk, record: Record, ruling: Ruling, sender: str | None) -> Request:
+    ruleset, request = ruleset_of(desk, record), record.latest.terms.request
+    if ruling.targets is not None:
+        board = desk.board(request.scene, sender)
+        units = [unit_on(board, target, "target") for target in ruling.targets]
+        if units and ruleset_for(desk, board, request.action, units) is not ruleset:
+            raise Refusal(f"The new target has no {ruleset.title} sheet.", "invalid")
+        as_gms = replace(request, targets=tuple(ruling.targets), sender=sender)
+        request = replace(
+            request, targets=fitted(ruleset.action_named[request.action], as_gms, board).targets
+        )
+    return replace(request, weapon=ruling.weapon or request.weapon)
+
+
+def _defenders_choices(desk: Desk, record: Record) -> list[str]:
+    """The choices that players have made for the units attacked. A new target makes its own."""
+    request = record.latest.terms.request
+    attacker = desk.board(request.scene, None).unit(request.token) if request.token else None
+    made = [step for step in record.latest.resolution.steps if step.kind == "choice" and step.pin]
+    return [step.key for step in made if step.owner not in (None, attacker and attacker.uuid)]
+
+
+def _as_taken(record: Record, key: str) -> str:
+    """A numbered step's bare name means the first of them."""
+    name, at, token = key.partition("@")
+    first, resolution = f"{name}.1{at}{token}", record.latest.resolution
+    return first if resolution.step(first) and not resolution.step(key) else key
 
 
 def _key(desk: Desk, record: Record, typed: str) -> str:
     first_target = next(iter(record.latest.terms.request.targets), None)
-    return read_key(typed, ruleset_of(desk, record).step_named, first_target)[0]
+    return _as_taken(record, read_key(typed, ruleset_of(desk, record).step_named, first_target)[0])
 
 
 def _rerollable(desk: Desk, record: Record, typed: str) -> str:
@@ -102,24 +127,19 @@ def _rerollable(desk: Desk, record: Record, typed: str) -> str:
     return key
 
 
-def _check_players_choice(desk: Desk, record: Record, ruling: Ruling, sender: str | None) -> None:
-    """One refusal serves for all, since to tell them apart would tell what the dice have done."""
-    theirs = {taken.key for taken in open_choices(record, desk.turns) if desk.owns(sender, taken.owner)}
-    more_than_pins = (
-        ruling.reroll or ruling.targets is not None or ruling.weapon or ruling.hold or ruling.force
-    )
-    if (
-        more_than_pins
-        or not theirs
-        or not ruling.pins
-        or not all(
-            _key(desk, record, typed) in theirs and value not in (None, "")
-            for typed, value in ruling.pins.items()
-        )
-    ):
+def players_rewording(desk: Desk, record: Record, ruling: Ruling, sender: str | None) -> Rewording:
+    """One refusal serves for all that is not theirs, since to tell those apart would tell the dice."""
+    who, terms = desk.name_of(sender), record.latest.terms
+    theirs = {taken.key for taken in choices_of(desk, record, sender)}
+    asked = {_key(desk, record, typed): value for typed, value in ruling.pins.items()} if theirs else {}
+    more = ruling.reroll or ruling.targets is not None or ruling.weapon or ruling.hold or ruling.force
+    if more or not asked or not asked.keys() <= theirs:
         raise Refusal(
             f"You have no such choice open on action {record.number}. Only a GM may change the rest.",
             "forbidden",
         )
-    if not all(read_pins(ruleset_of(desk, record), record.terms.request, ruling.pins, "").values()):
+    pins = read_pins(ruleset_of(desk, record), terms.request, asked, who)
+    chosen = {key: pin for key, pin in pins.items() if pin}
+    if len(chosen) < len(pins):
         raise Refusal("Choose one of the options on the card.", "invalid")
+    return Rewording(replace(terms, pins=terms.pins | chosen), who, f"{who} chose", pins)

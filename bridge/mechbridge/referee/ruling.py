@@ -1,55 +1,23 @@
 """What people may say about a numbered action: rule, approve, cancel, undo and roll."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
-from ..rules import Refusal, listed
+from ..rules import Audience, Refusal, listed
 from ..rules.resolution import Stakes
+from ..rules.secrecy import reveal
 from .acting import Actions
 from .amending import Amender
+from .confirm import needs_gm
 from .courier import Courier, NotYet
 from .desk import Desk
 from .judging import judge
-from .moments import next_roll, open_choices
+from .moments import roll_of
+from .numbering import meant, numbered
 from .record import Origin, Record, Remark
 from .replies import reply_with_status
 from .requests import Ruling
-from .rewording import Rewording, reword
-
-
-def numbered(desk: Desk, number: int) -> Record:
-    record = desk.waiting.get(number) or desk.journal.record(number)
-    if record is None:
-        raise Refusal(f"This bridge has no action {number}.", "unknown")
-    return record
-
-
-def meant(desk: Desk, action: str, number: int | None, sender: str | None) -> Record:
-    """The action with that number. Without one, the only one that the sender can mean."""
-    if number is not None:
-        return numbered(desk, number)
-    waiting = [record for _, record in sorted(desk.waiting.items()) if record.status != "queued"]
-    if action == "roll":
-        found = [each for each in waiting if (die := next_roll(each)) and desk.owns(sender, die.owner)][:1]
-    elif not desk.is_gm(sender):
-        recent = [*waiting, *desk.journal.applied_since(0, 20)[::-1]]
-        found = [
-            each
-            for each in recent
-            if any(desk.owns(sender, step.owner) for step in open_choices(each, desk.turns))
-        ][:1]
-    elif action in ("undo", "inspect"):
-        found = [latest] if (latest := desk.journal.latest()) else []
-    else:
-        found = [each for each in waiting if each.status != "offered"] or waiting
-    if not found:
-        raise Refusal(
-            f"There is nothing to {action}. To name an action, give the number on its card.", "unknown"
-        )
-    if len(found) > 1:
-        raise Refusal(
-            f"Actions {listed(each.number for each in found)} are waiting. Give a number.", "ambiguous"
-        )
-    return found[0]
+from .rewording import Rewording, gms_rewording, players_rewording
 
 
 class Rulings:
@@ -59,42 +27,31 @@ class Rulings:
         self._actions = actions
         self._amender = amender
 
-    async def hear(self, origin: Origin, ruling: Ruling, was_waiting: bool) -> None:
-        """`was_waiting` tells whether the action still waited at the instant that the ruling arrived."""
-        desk, action = self._desk, ruling.action
-        if action in ("approve", "undo", "cancel"):
-            desk.require_gm(origin.sender, f"{action} an action")
-        record = meant(desk, action, ruling.number, origin.sender)
+    async def hear(self, origin: Origin, ruling: Ruling, were_waiting: Collection[int]) -> None:
+        """`were_waiting` are the actions that waited at the instant that the ruling arrived."""
+        desk, verb = self._desk, ruling.action
+        if verb in ("approve", "undo", "cancel"):
+            desk.require_gm(origin.sender, f"{verb} an action")
+        record = meant(desk, verb, ruling.number, origin.sender)
         if record.number in self._courier.rolling:
             raise NotYet
-        self._check_fresh(record, ruling, origin, was_waiting)
+        self._check_fresh(record, ruling, origin, record.number in were_waiting)
         if record.is_over:
-            self._already_over(record, action, origin)
-        elif action == "undo" and record.status == "applied":
+            self._already_over(record, verb, origin)
+        elif verb == "undo" and record.status == "applied":
             await self._amender.undo(record, origin, force=ruling.force)
-        elif action in ("undo", "cancel"):
+        elif verb in ("undo", "cancel"):
             await self._cancel(record, origin)
-        elif action == "roll":
+        elif verb == "roll":
             await self._reveal(record, origin)
-        elif action == "approve":
+        elif verb == "approve":
             await self._approve(record, ruling, origin)
-        else:
+        elif desk.is_gm(origin.sender):
             await self._rule(record, ruling, origin)
+        else:
+            await self._choose(record, ruling, origin)
         if origin.channel == "chat" and desk.is_gm(origin.sender):
             await self._confirm(record, origin)
-
-    async def _confirm(self, before: Record, origin: Origin) -> None:
-        """A card is edited where it stands, which may be far up the log by now."""
-        now = numbered(self._desk, before.number)
-        if now.revision == before.revision and not now.is_over:
-            return
-        if now.status == "queued":
-            state = f"waits for action {now.behind}"
-        elif now.waits:
-            state = "waits for you: see its card"
-        else:
-            state = "is amended" if before.status == now.status == "applied" else f"is {now.status}"
-        await self._desk.tell(origin.sender, f"Action {now.number} {state}", now.resolution.title)
 
     def _check_fresh(self, record: Record, ruling: Ruling, origin: Origin, was_waiting: bool) -> None:
         if ruling.uid not in (None, record.uid):
@@ -107,8 +64,8 @@ class Rulings:
         who = f" {self._desk.name_of(record.answered_by)} answered it." if record.answered_by else ""
         return Refusal(f"Action {record.number} {state}.{who}", "stale")
 
-    def _already_over(self, record: Record, action: str, origin: Origin) -> None:
-        if action not in ("undo", "cancel") or record.status == "refused":
+    def _already_over(self, record: Record, verb: str, origin: Origin) -> None:
+        if verb not in ("undo", "cancel") or record.status == "refused":
             raise Refusal(f"Action {record.number} was {record.status}, so it cannot be changed.", "stale")
         reply_with_status(self._desk, origin, record)
 
@@ -122,55 +79,82 @@ class Rulings:
         await self._courier.deliver(cancelled, record, (), origin)
 
     async def _reveal(self, record: Record, origin: Origin) -> None:
-        die = next_roll(record)
-        if die is None or not self._desk.owns(origin.sender, die.owner):
+        die = roll_of(self._desk, record, origin.sender)
+        if die is None:
             raise Refusal(f"You have no die to roll for action {record.number}.", "forbidden")
         terms = record.terms.remarked(Remark(f"{self._desk.name_of(origin.sender)} rolled {die.key}"))
-        # The outcome is as it was, so an answer that the GM has on its way is still good.
         revealed = replace(
-            record, terms=terms, revealed=(*record.revealed, die.key), revision=record.revision - 1
+            record, terms=terms, revealed=(*record.revealed, die), revision=record.revision - 1
         )
         await self._courier.deliver(revealed, record, (), origin)
 
     async def _approve(self, record: Record, ruling: Ruling, origin: Origin) -> None:
+        number = record.number
         if not record.waits:
             raise self._stale(record, "has been applied already")
         if record.status != "queued" and (asked := record.question):
-            raise Refusal(
-                f"Action {record.number} needs an answer first: !rule {record.number} {asked.key}=…",
-                "invalid",
-            )
-        await self._rule(record, Ruling(action="approve", force=ruling.force), origin)
+            raise Refusal(f"Action {number} needs an answer first: !rule {number} {asked.key}=…", "invalid")
+        await self._rule(record, Ruling(action="approve", force=ruling.force, hold=ruling.hold), origin)
 
     async def _rule(self, record: Record, ruling: Ruling, origin: Origin) -> None:
-        desk = self._desk
-        rewording = reword(desk, record, ruling, origin.sender)
+        rewording = gms_rewording(self._desk, record, ruling, origin.sender)
         if not (record.waits or rewording.pins or rewording.rerolled or rewording.retold):
             raise Refusal(f"Say what to change, as in !rule {record.number} damage=half.", "invalid")
-        terms = rewording.terms
-        if record.waits and rewording.by_gm and not ruling.hold:
-            terms = terms.remarked(
-                Remark(f"{rewording.who} approved it{' by force' if ruling.force else ''}")
-            )
-        verdict = rewording.remarked(
-            judge(desk, record, terms, rewording.pins, replay=record.status == "applied")
-        )
+        try:
+            verdict = rewording.judged(self._desk, record)
+        except Refusal as refusal:
+            # Only now, or a ruling forced past a conflict would let later ones past the rules.
+            if refusal.code != "rules" or not ruling.force:
+                raise
+            rewording = rewording.forced()
+            verdict = rewording.judged(self._desk, record)
+        if record.waits and not ruling.hold:
+            verdict = replace(verdict, terms=verdict.terms.remarked(Remark(f"{rewording.who} approved it")))
         if record.status == "applied":
-            await self._amender.amend(
-                record, verdict, origin, origin.sender, hold=ruling.hold, force=ruling.force
-            )
-            return
-        theirs_to_answer = record.question is not None and record.question.owner is not None
-        hold = ruling.hold or not (rewording.by_gm or theirs_to_answer)
-        seen = self._agreed(record, rewording) if rewording.by_gm and not hold else None
-        answered = replace(record, seen=seen, answered_by=origin.sender)
-        await self._actions.advance(answered, record, verdict, origin, hold=hold)
+            await self._amender.amend(record, verdict, origin, hold=ruling.hold, force=ruling.force)
+        else:
+            seen = None if ruling.hold else self._agreed(record, rewording)
+            answered = replace(record, seen=seen, hold=ruling.hold, answered_by=origin.sender)
+            await self._actions.advance(answered, record, verdict, origin)
 
     def _agreed(self, record: Record, rewording: Rewording) -> Stakes | None:
-        """What this ruling comes to in the world that the GM was shown. An offer showed no outcome."""
-        if record.status == "offered":
+        """What this ruling comes to in the world that the GM was shown. None leaves it to `confirm`."""
+        asked = record.question
+        # To say that an action should go ahead, or how, is not to have seen its dice.
+        if record.status == "offered" or (asked and asked.kind == "choice"):
             return None
         try:
-            return judge(self._desk, record, rewording.terms, rewording.pins, replay=True).resolution.stakes
+            stakes = judge(self._desk, record, rewording.terms, rewording.pins, replay=True).resolution.stakes
         except Refusal:
-            return record.resolution.stakes
+            stakes = record.resolution.stakes
+        return None if record.status == "queued" and needs_gm("grave", stakes) else stakes
+
+    async def _choose(self, record: Record, ruling: Ruling, origin: Origin) -> None:
+        rewording = players_rewording(self._desk, record, ruling, origin.sender)
+        try:
+            verdict = rewording.judged(self._desk, record)
+        except Refusal as refusal:
+            # It is worded for whoever made the action, who may know more than this player.
+            raise Refusal(reveal(refusal.reason, Audience.TABLE), refusal.code) from None
+        if record.status == "applied":
+            await self._amender.take_choice(record, verdict, origin, origin.sender, rewording.pins)
+        else:
+            # A player's own question is theirs to release, but a GM's prompt is not.
+            answered = replace(record, hold=record.question is None, answered_by=origin.sender)
+            await self._actions.advance(answered, record, verdict, origin)
+
+    async def _confirm(self, before: Record, origin: Origin) -> None:
+        """A card is edited where it stands, which may be far up the log by now."""
+        now = numbered(self._desk, before.number)
+        if now.revision == before.revision and not now.is_over:
+            return
+        if now.status == "queued":
+            state = f"waits for action {now.behind}"
+        elif now.waits:
+            state = "waits for you: see its card"
+        else:
+            state = "is amended" if before.status == now.status == "applied" else f"is {now.status}"
+        pinned = now.latest.terms.pins.keys() - before.latest.terms.pins.keys()
+        idle = sorted(key for key in pinned if not now.latest.resolution.step(key))
+        notes = [f"It never came to {listed(idle)}, so that changed nothing."] if idle else []
+        await self._desk.tell(origin.sender, f"Action {now.number} {state}", now.resolution.title, *notes)

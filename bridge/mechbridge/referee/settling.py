@@ -4,7 +4,7 @@ An undo is the case where it should have written nothing. A gauge gets its diffe
 Anything else is written only if it is still as the action left it; if not, that is a conflict.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -22,60 +22,87 @@ class Settlement:
     conflicts: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True, slots=True)
+class _Move:
+    """One cell's `step`. It was `first` before the action and is `now`; `later` has touched it since."""
+
+    step: Change
+    first: Any
+    now: Any
+    later: int | None
+    paying: bool
+
+    @property
+    def cause(self) -> str:
+        return f"action {self.later} has touched it since" if self.later else "it has been edited since"
+
+
 def settle(
     written: Iterable[Change],
     wanted: Iterable[Change],
     present: Callable[[Change], Any],
     later_action: Callable[[Cell], int | None] = lambda cell: None,
+    paying: Collection[str] = (),
 ) -> Settlement:
+    """The actors in `paying` may take on a new cost only if its gauge is still where the rules saw it."""
     done = {change.cell: change for change in written}
     due = {change.cell: change for change in wanted}
     settlement = Settlement()
     for cell, change in (done | due).items():
         first = done.get(cell, change).before
-        start = done[cell].after if cell in done else first
-        step = replace(change, before=start, after=change.after if cell in due else first)
-        reached = _take(step, present(step), later_action, settlement) if step.moves else start
+        reached = done[cell].after if cell in done else first
+        step = replace(change, before=reached, after=change.after if cell in due else first)
+        if step.moves:
+            now = present(step)
+            is_untouched = cell not in done and now is not GONE and step.same(now, first)
+            later = None if is_untouched else later_action(cell)
+            reached = _take(_Move(step, first, now, later, cell.actor in paying), settlement)
         account = replace(change, before=first, after=reached)
-        if account.moves or (account.gauge and cell in due):
+        if account.moves or cell in due:
             settlement.written.append(account)
     return settlement
 
 
-def _take(step: Change, now: Any, later_action: Callable[[Cell], int | None], settlement: Settlement) -> Any:
-    """Plan one cell's write, and return how far along `step` that really takes it."""
+def _take(move: _Move, settlement: Settlement) -> Any:
+    """Plan one cell's write, and return how far along its step that really takes it."""
+    step, now = move.step, move.now
     if now is GONE:
         # A combat that has ended took its marks with it, and nobody misses them.
         if step.cell.kind != "defeated":
             settlement.conflicts.append(f"{step.label} cannot be changed, as it has been deleted")
         return step.before
-    numbers = [whole_number(each) for each in (step.before, step.after, now)]
-    if step.gauge and None not in numbers:
-        return _shift(step, step.gauge, now, later_action(step.cell), settlement)
+    if step.gauge and all(whole_number(each) is not None for each in (step.before, step.after, now)):
+        return _shift(move, step.gauge, settlement)
+    if move.later or not (step.same(now, step.before) or step.same(now, step.after)):
+        shown = (
+            f" is {excerpt(str(now), 20)}, and"
+            if step.cell.kind == "field" and isinstance(now, int | str)
+            else ":"
+        )
+        settlement.conflicts.append(f"{step.label}{shown} {move.cause}")
     if not step.same(now, step.after):
-        if not step.same(now, step.before):
-            settlement.conflicts.append(f"{step.label} has changed since{_as_it_is(step, now)}")
         settlement.writes.append(replace(step, before=now))
     return step.after
 
 
-def _shift(step: Change, gauge: Gauge, now: Any, later: int | None, settlement: Settlement) -> Any:
-    if now == step.before and later is None:
+def _shift(move: _Move, gauge: Gauge, settlement: Settlement) -> Any:
+    step = move.step
+    if move.now == step.before and move.later is None:
         settlement.writes.append(step)
         return step.after
-    start, end, value = (whole_number(each) or 0 for each in (step.before, step.after, now))
+    first, start, end, now = (
+        whole_number(each) or 0 for each in (move.first, step.before, step.after, move.now)
+    )
     # The bounds never take away what a sheet already has.
-    result = max(value + end - start, min(gauge.low, value, end))
+    result = max(now + end - start, min(gauge.low, now, end))
     if gauge.high is not None:
-        result = min(result, max(gauge.high, value, end))
+        result = min(result, max(gauge.high, now, end))
     at_brink = result == gauge.brink
-    if at_brink != (value == gauge.brink) or (end == gauge.brink and not at_brink):
-        cause = f"action {later} has touched it" if later else "it has been edited"
-        settlement.conflicts.append(f"{step.label} would go from {value} to {result}, but {cause} since")
-    settlement.writes.append(replace(step, before=now, after=result))
-    return start + result - value
-
-
-def _as_it_is(step: Change, now: Any) -> str:
-    simple = step.cell.kind == "field" and isinstance(now, int | str)
-    return f" (it is now {excerpt(str(now), 20)})" if simple else ""
+    crosses = at_brink != (now == gauge.brink) or (end == gauge.brink and not at_brink)
+    # Giving back may stop at a bound. Doing more may not, or it would be had for nothing.
+    does_more = abs(end - first) > abs(start - first)
+    falls_short = result - now != end - start or (move.paying and now != start)
+    if crosses or (does_more and falls_short):
+        settlement.conflicts.append(f"{step.label} would go from {now} to {result}, but {move.cause}")
+    settlement.writes.append(replace(step, before=move.now, after=result))
+    return start + result - now

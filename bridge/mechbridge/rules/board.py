@@ -120,8 +120,8 @@ class Board:
         if self.is_gm(user):
             return OWNER
         ownership = actor.get("ownership") or {}
-        level = ownership.get(user, -1)
-        return int(level if level >= 0 else ownership.get("default", 0))
+        levels = (ownership.get(user), ownership.get("default"))
+        return next((level for level in levels if isinstance(level, int) and level >= 0), 0)
 
     @property
     def scene(self) -> Document:

@@ -3,7 +3,7 @@
 Applying, undoing, amending and recovering are all arithmetic on these, so no ruleset has code for them.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Literal
 
@@ -52,9 +52,6 @@ class Change:
     @property
     def moves(self) -> bool:
         return not self.same(self.before, self.after)
-
-    def reversed(self) -> "Change":
-        return replace(self, before=self.after, after=self.before)
 
 
 class Harm(IntEnum):

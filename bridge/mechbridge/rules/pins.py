@@ -84,6 +84,8 @@ def read_value(key: str, step: Step, value: object) -> Value:
     text = str(value).strip().lower().replace("−", "-")
     if isinstance(step, Amount) and text in _SCALES:
         return _SCALES[text]
+    if isinstance(step, Amount) and step.low >= 0 and text.startswith("+"):
+        raise Refusal(f"{key} is set, not added to. Give the whole amount, with no sign.", "invalid")
     number = whole_number(text)
     if number is None or number != float(text):
         raise Refusal(f'{key} must be a whole number, not "{excerpt(str(value))}".', "invalid")

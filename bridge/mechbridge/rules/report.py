@@ -72,10 +72,11 @@ class Report:
         figures = f"{label} {after}/{maximum}" if before == after else f"{label} {before} → {after}"
         full = max(maximum, before, after, 1)
         bar = {"kept": 100 * max(0, min(before, after)) // full, "moved": 100 * abs(after - before) // full}
+        again = bool(self._open) and self._open[-1].data.get("unit") == str(unit)
         line = Line(
             kind,
             f"{unit}: {unit.figure(figures, words)}",
-            data={"unit": str(unit), "label": label, "words": words, "known": False},
+            data={"unit": str(unit), "label": label, "words": words, "again": again, "known": False},
             figures={"known": True, "before": before, "after": after, "maximum": maximum, **bar},
             figures_for=unit.figures_known_to,
         )

@@ -101,12 +101,11 @@ def resolve(action: Action, fight: Fight[Any]) -> Resolution:
 
 
 def changes_on(board: Board) -> list[Change]:
-    """A gauge that stayed put is kept, since a hit at 0 SP stands in the way of undoing the one before."""
+    """A cell set to what it was is kept: a hit at 0 SP stands in the way of undoing the one before."""
     return [
         change
         for cell, change in board.changes.items()
-        if (change.moves or change.gauge)
-        and not (cell.kind == "field" and (cell.actor, cell.item) in board.removed)
+        if not (cell.kind == "field" and (cell.actor, cell.item) in board.removed)
     ]
 
 

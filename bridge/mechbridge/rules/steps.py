@@ -54,12 +54,16 @@ class Undecided(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Chance:
-    """All that settles the steps. A `fresh` pin that does not fit is refused; an older one is dropped."""
+    """All that settles the steps. A `fresh` pin that does not fit is refused; an older one is dropped.
+
+    Once `thrown`, the dice are on record. Until then a refusal could be tried again for better ones.
+    """
 
     seed: bytes = b""
     pins: Mapping[str, Pin] = field(default_factory=dict)
     rerolls: Mapping[str, int] = field(default_factory=dict)
     fresh: Collection[str] = ()
+    thrown: bool = True
 
     def draw(self, key: str) -> Draw:
         throws = count()
@@ -244,7 +248,9 @@ class Steps:
 
     def _drop(self, taken: Taken, refusal: Refusal) -> None:
         if taken.key in self._chance.fresh:
-            raise BadPin(refusal.reason, refusal.code)
+            if self._chance.thrown or not self.chanced:
+                raise BadPin(refusal.reason, refusal.code)
+            self._report.note(f"Your {taken.key} did not fit the dice. {refusal.reason}", gm_only=True)
         self.dropped.append(taken.key)
         taken.pin = None
 

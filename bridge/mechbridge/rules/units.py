@@ -179,10 +179,9 @@ class Unit(Fields):
         return any(not ours or dig(effect, "flags.mechbridge.status") for effect in effects)
 
     def add_status(self, status: Status) -> None:
-        if not self.has_status(status):
-            flags = {"core": {"overlay": status.overlay}, "mechbridge": {"status": status.id}}
-            effect = {"name": status.name, "img": status.icon, "statuses": [status.id], "flags": flags}
-            self._show(status, [effect])
+        flags = {"core": {"overlay": status.overlay}, "mechbridge": {"status": status.id}}
+        effect = {"name": status.name, "img": status.icon, "statuses": [status.id], "flags": flags}
+        self._show(status, effects_with(self.document, status.id) or [effect])
 
     def clear_status(self, status: Status) -> None:
         if self.has_status(status):

@@ -1,6 +1,5 @@
 /** Brings a card's buttons to life. Hiding a button is a courtesy: the bridge checks every request. */
 
-import { actorOf } from "./acting.mjs";
 import { cardOf } from "./contract.mjs";
 import { keepKeys, unwrapped } from "./dom.mjs";
 import { openEditor } from "./editor.mjs";
@@ -41,7 +40,7 @@ function reveal(controls, card) {
 }
 
 function mayUse(who = "gm") {
-  return game.user.isGM || Boolean(actorOf(who)?.isOwner);
+  return game.user.isGM || who.split(" ").includes(game.user.id);
 }
 
 /**
@@ -78,7 +77,6 @@ function requestOf({ dataset }, { number, uid, revision }) {
     ...(dataset.key && { pins: { [dataset.key]: dataset.value || null } }),
     ...(dataset.reroll && { reroll: [dataset.reroll] }),
     ...("hold" in dataset && { hold: true }),
-    ...("force" in dataset && { force: true }),
   };
 }
 

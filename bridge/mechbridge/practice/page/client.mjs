@@ -89,7 +89,11 @@ export class Client {
       socket: table.socket,
       modules: new Map([[this.manifest.id, this.manifest]]),
       i18n: { format: this.#format.bind(this) },
-      user: live({ isGM: () => table.isGM, targets: () => new Set(this.#placeables(table.targets)) }),
+      user: live({
+        id: () => table.world.userId,
+        isGM: () => table.isGM,
+        targets: () => new Set(this.#placeables(table.targets)),
+      }),
       users: { get: this.#user.bind(this) },
       actors: { get: (/** @type {string} */ id) => this.#actor(find(table.world.actors, id)) },
       scenes: { get: (/** @type {string} */ id) => this.#scene(find(table.world.scenes, id)) },
