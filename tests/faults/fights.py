@@ -58,11 +58,12 @@ def scrapyard(linked=True, **more):
     return worlds.world(actors, tokens, "salvage-union", combats=[combat(tokens)]) | more
 
 
-def mecha(name, structure, hits=0, **sheet):
+def mecha(name, structure, **sheet):
     pilot = {"agility": 5, "guns": 5, "dodge": 5, "pursuit": 1}
-    sheet = {"scale": "mecha", "structure": structure, "hits": hits, "actions": 5, "pilot": pilot, **sheet}
-    health = {"value": structure - hits, "min": 0, "max": structure}
-    return actor(name, system={"health": health}, flags={"mechbridge": {"mecha": sheet}})
+    sheet = {"scale": "mecha", "structure": structure, "hits": 0, "actions": 5, "pilot": pilot, **sheet}
+    health = {"value": structure, "min": 0, "max": structure}
+    flags = {"mechbridge": {"mecha": sheet, "mirrored": {"hits": 0}}}
+    return actor(name, system={"health": health}, flags=flags)
 
 
 def depot():
