@@ -44,7 +44,7 @@ def version():
 @pytest.fixture
 async def demo(version, monkeypatch):
     seeds = random.Random(1)
-    monkeypatch.setattr("mechbridge.referee.acting.new_seed", lambda: seeds.randbytes(16).hex())
+    monkeypatch.setattr("mechbridge.referee.actions.acting.new_seed", lambda: seeds.randbytes(16).hex())
     demo, stop = Demo(*load_rulesets(), version=version, say=print), asyncio.Event()
     await demo.open(0)
     playing = asyncio.create_task(demo.play(stop))

@@ -13,7 +13,7 @@ from tests.support.worlds import BRIDGE, SCENE, ident
 
 PASSWORD = "correct horse battery"
 _RANDOM_ID = re.compile(r"\b[0-9a-f]{16}\b")
-_BOOKKEEPING = ("_stats", "timestamp", "write")
+_BOOKKEEPING = ("mirrored", "_stats", "timestamp", "write")
 
 
 class Game(AsyncExitStack):

@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from mechbridge.referee import backlog, command, requests, throttle
+from mechbridge.referee.intake import backlog, command, requests, throttle
 from mechbridge.rules import dice, steps
 from mechbridge_mecha import battle, powerplant
 from mechbridge_salvage_union import weapons

@@ -238,19 +238,6 @@ async def test_a_later_action_that_set_the_same_state_stands_in_the_way(table):
     assert "action 2" in (await table.gm.ask(action="undo", number=1))["reason"]
 
 
-async def test_a_burn_that_has_landed_is_undone_before_its_attack(table):
-    await table.open(
-        [mech("Lizzy", items=[part("Flamer", damage="1 SP", traits=["Burn (2)"])]), mech("Raider")]
-    )
-    await table.attack(weapon="Flamer")
-    await table.act("burn", None, "Raider")
-    replies = [await table.gm.ask(action="undo", number=number) for number in (1, 2, 1)]
-    assert ([reply["status"] for reply in replies], table.pool("Raider")) == (
-        ["refused", "undone", "undone"],
-        9,
-    )
-
-
 async def test_force_holds_for_one_ruling_only(table):
     await table.open([mech("Lizzy", items=[*guns(), part("Slag", damage="2 SP", status=2)]), mech("Raider")])
     await table.attack()

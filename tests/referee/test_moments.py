@@ -143,7 +143,7 @@ async def test_a_waiting_attackers_choices_do_not_give_the_die_away(table):
     assert reached["reason"] == unreached["reason"]
 
 
-async def test_burn_lands_once_at_the_end_of_the_targets_turn(table):
+async def test_burn_lands_once_as_the_targets_turn_ends_and_is_undone_before_its_attack(table):
     flamer = part("Flamer", damage="1 SP", traits=["Burn (2)"])
     await table.open([mech("Lizzy", items=[flamer]), mech("Raider")], combats=combat("Lizzy", "Raider"))
     await table.attack(weapon="Flamer")
@@ -152,6 +152,10 @@ async def test_burn_lands_once_at_the_end_of_the_targets_turn(table):
         await go_to(table, *moment)
         left.append(table.pool("Raider"))
     assert left == [8, 6, 6, 6, 6, 6]
+
+    replies = [await table.gm.ask(action="undo", number=number) for number in (1, 2, 1)]
+    assert [reply.get("code") for reply in replies] == ["conflict", None, None]
+    assert (table.pool("Raider"), table.statuses("Raider")) == (9, set())
 
 
 async def test_the_defeated_mark_comes_and_goes_with_the_action(table):

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
-from mechbridge.referee import acting
+from mechbridge.referee.actions import acting
 from tests.support.games import RULESETS, fittings, guns, mech, mecha, part, pilot
 from tests.support.table import Table
 from tests.support.worlds import SCENE, ident, token

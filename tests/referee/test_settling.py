@@ -1,7 +1,7 @@
 import pytest
 
-from mechbridge.referee.cells import GONE
-from mechbridge.referee.settling import settle
+from mechbridge.referee.delivery.cells import GONE
+from mechbridge.referee.delivery.settling import settle
 from mechbridge.rules.changes import Cell, Change, Gauge
 
 

@@ -1,4 +1,4 @@
-from mechbridge.referee.throttle import BURST, PER_SECOND, Throttle
+from mechbridge.referee.intake.throttle import BURST, PER_SECOND, Throttle
 
 
 def test_the_throttle_refills_and_counts_each_user_apart():

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from ..rules import Audience, Ruleset
-from ..rules.resolution import Resolution
+from mechbridge.rules import Audience, Ruleset
+from mechbridge.rules.resolution import Resolution
+
 from .card import Button, Card, Offer, State
 from .drawing import Cards, TemplateFault
 from .rolls import foundry_rolls

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..rules import Audience, Line
+from mechbridge.rules import Audience, Line
 
 State = Literal["applied", "waiting", "undone", "note"]
 

@@ -11,8 +11,9 @@ from jinja2 import TemplateSyntaxError as JinjaSyntaxError
 from jinja2.runtime import Macro
 from markupsafe import Markup
 
-from ..assets import TEMPLATES
-from ..rules import Audience, Line, Ruleset
+from mechbridge.assets import TEMPLATES
+from mechbridge.rules import Audience, Line, Ruleset
+
 from .card import Card
 from .view import card_view, line_view
 

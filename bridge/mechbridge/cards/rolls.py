@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import orjson
 
-from ..rules import Audience, Dice, Document
-from ..rules.dice import Term
-from ..rules.steps import Taken
+from mechbridge.rules import Audience, Dice, Document
+from mechbridge.rules.dice import Term
+from mechbridge.rules.steps import Taken
 
 MOST_ROLLS = 20  # A blast can roll hundreds, and nobody wants to watch them all land.
 

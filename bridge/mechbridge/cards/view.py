@@ -6,8 +6,9 @@ from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
-from ..rules import Audience, Line
-from ..rules.secrecy import reveal
+from mechbridge.rules import Audience, Line
+from mechbridge.rules.secrecy import reveal
+
 from .card import Button, Card, Offer
 
 # Browsers expand @UUID[...], [[...]] and bare links in text that is already escaped, so an invisible

@@ -1,11 +1,11 @@
 """The one queue: request, resolve, prompt, journal, write, card. Also amendment, undo and recovery."""
 
-from .checkup import Checkup, checkup
-from .house_rules import with_house_rules
-from .log import log_lines
-from .service import run_bridge
-from .sheets import save_sheets
-from .storage import JournalError, journals
+from mechbridge.referee.checkup import Checkup, checkup
+from mechbridge.referee.house_rules import with_house_rules
+from mechbridge.referee.journal.log import log_lines
+from mechbridge.referee.journal.storage import JournalError, journals
+from mechbridge.referee.service import run_bridge
+from mechbridge.referee.sheets import save_sheets
 
 __all__ = [
     "Checkup",

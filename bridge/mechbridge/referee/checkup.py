@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..foundry import World
-from ..rules import Audience, Board, Refusal, Request, Ruleset, Unit
-from ..rules.resolution import open_fight
-from ..rules.secrecy import reveal
-from ..settings import Settings
-from .judging import RulesetFailure, blaming, readers
-from .window import Window
+from mechbridge.foundry import World
+from mechbridge.referee.actions.judging import RulesetFailure, blaming, readers
+from mechbridge.referee.window import Window
+from mechbridge.rules import Audience, Board, Refusal, Request, Ruleset, Unit
+from mechbridge.rules.resolution import open_fight
+from mechbridge.rules.secrecy import reveal
+from mechbridge.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)

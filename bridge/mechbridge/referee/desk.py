@@ -5,16 +5,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..cards import Card, Cards
-from ..foundry import Document, Link, World, Write, WriteRefused
-from ..rules import Audience, Board, Line, Refusal, Ruleset
-from ..rules.board import GM_ROLE
-from ..rules.units import OWNER
-from ..settings import Settings
-from .journal import Journal
-from .parcels import new_id
-from .record import Record
-from .window import Window
+from mechbridge.cards import Card, Cards
+from mechbridge.foundry import Document, Link, World, Write, WriteRefused
+from mechbridge.referee.delivery.parcels import new_id
+from mechbridge.referee.journal.journal import Journal
+from mechbridge.referee.journal.record import Record
+from mechbridge.referee.window import Window
+from mechbridge.rules import Audience, Board, Line, Refusal, Ruleset
+from mechbridge.rules.board import GM_ROLE
+from mechbridge.rules.units import OWNER
+from mechbridge.settings import Settings
 
 log = logging.getLogger(__name__)
 _MOST_IN_A_TURN = 50

@@ -5,14 +5,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from ..cards import Card
-from ..foundry import Document
-from ..rules import Audience, Line, Refusal
-from ..settings import Setting, SettingError, Settings
-from .desk import Desk
-from .record import Origin
-from .replies import reply
-from .storage import explained, journal_path, journals, open_for_reading, unpack
+from mechbridge.cards import Card
+from mechbridge.foundry import Document
+from mechbridge.referee.chat.replies import reply
+from mechbridge.referee.desk import Desk
+from mechbridge.referee.journal.record import Origin
+from mechbridge.referee.journal.storage import explained, journal_path, journals, open_for_reading, unpack
+from mechbridge.rules import Audience, Line, Refusal
+from mechbridge.settings import Setting, SettingError, Settings
 
 _NOTE = "settings"
 _FIXED_BY = {"flag": "a --set flag", "environment": "an environment variable"}

@@ -5,22 +5,23 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
-from ..foundry import ActorChanged, CombatChanged, Event, FoundryError, MessagePosted, ModuleMessage
-from ..rules import dig
-from . import house_rules
-from .acting import Actions
-from .amending import Amender
-from .backlog import offer_missed_commands, read_backlog
-from .command import command_text
-from .counter import Counter
-from .courier import Courier, NotYet
-from .desk import Desk
-from .judging import RulesetFailure
-from .noticing import Noticer, origin_of
-from .requests import CHANNEL
-from .ruling import Rulings
-from .storage import JournalError
-from .typed import Typed, speaker_of
+from mechbridge.foundry import ActorChanged, CombatChanged, Event, FoundryError, MessagePosted, ModuleMessage
+from mechbridge.referee import house_rules
+from mechbridge.referee.actions.acting import Actions
+from mechbridge.referee.actions.amending import Amender
+from mechbridge.referee.actions.judging import RulesetFailure
+from mechbridge.referee.actions.noticing import Noticer
+from mechbridge.referee.actions.ruling import Rulings
+from mechbridge.referee.chat.messages import origin_of, speaker_of
+from mechbridge.referee.delivery.courier import Courier, NotYet
+from mechbridge.referee.delivery.parcels import MARK
+from mechbridge.referee.desk import Desk
+from mechbridge.referee.intake.backlog import offer_missed_commands, read_backlog
+from mechbridge.referee.intake.command import Typed, command_text
+from mechbridge.referee.intake.counter import Counter
+from mechbridge.referee.intake.requests import CHANNEL
+from mechbridge.referee.journal.storage import JournalError
+from mechbridge.rules import dig
 
 Job = Callable[[], Awaitable[None]]
 
@@ -62,7 +63,7 @@ class Referee:
         desk.journal.highest_number = max(desk.journal.highest_number, backlog.highest_number)
         self._counter.answered_elsewhere = backlog.answered
         desk.link.listen(self._hear)
-        await self._courier.recover(backlog.message_ids)
+        await self._courier.recover(backlog.cards)
         await self._do(partial(offer_missed_commands, desk, self._actions, backlog.commands))
         if faults:
             await desk.tell(None, "A ruleset was not loaded", *faults)
@@ -84,9 +85,14 @@ class Referee:
                 self._hear_message(event)
             case ActorChanged():
                 self._courier.sender.overhear(event)
-                self._enqueue(partial(self._noticer.sheet_edited, event))
+                if not self._is_own_late_write(event):
+                    self._enqueue(partial(self._noticer.sheet_edited, event))
             case CombatChanged():
                 self._enqueue(partial(self._noticer.combat_changed, event))
+
+    def _is_own_late_write(self, event: ActorChanged) -> bool:
+        """One that was sent on an earlier link arrives as a broadcast, but is no hand edit."""
+        return event.user == self._desk.world.user_id and dig(event.before, MARK) != dig(event.after, MARK)
 
     def _hear_message(self, event: MessagePosted) -> None:
         message, user = event.message, event.user

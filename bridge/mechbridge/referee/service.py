@@ -8,14 +8,14 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from ..cards import Cards
-from ..foundry import Link, Login, claim_duty, stay_connected
-from ..rules import Ruleset
-from ..settings import Settings
-from .desk import Desk
-from .journal import Journal
-from .referee import Referee
-from .storage import journal_path
+from mechbridge.cards import Cards
+from mechbridge.foundry import Link, Login, claim_duty, stay_connected
+from mechbridge.referee.desk import Desk
+from mechbridge.referee.journal.journal import Journal
+from mechbridge.referee.journal.storage import journal_path
+from mechbridge.referee.referee import Referee
+from mechbridge.rules import Ruleset
+from mechbridge.settings import Settings
 
 
 async def run_bridge(

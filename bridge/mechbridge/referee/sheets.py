@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Mapping
 from typing import Any
 
-from ..foundry import Document, Link, World
-from ..rules import Board, Refusal, Request, Ruleset, SheetEdited, validated
-from ..rules.changes import Change
-from ..rules.resolution import changes_on, open_fight
-from ..settings import Settings
-from .judging import blaming
-from .parcels import batched, parcels_of
-from .window import Window
+from mechbridge.foundry import Document, Link, World
+from mechbridge.referee.actions.judging import blaming
+from mechbridge.referee.delivery.parcels import batched, parcels_of
+from mechbridge.referee.window import Window
+from mechbridge.rules import Board, Refusal, Request, Ruleset, SheetEdited, validated
+from mechbridge.rules.changes import Change
+from mechbridge.rules.resolution import changes_on, open_fight
+from mechbridge.settings import Settings
 
 
 def sheet_path(ruleset: Ruleset[Any]) -> str:

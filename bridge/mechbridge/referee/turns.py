@@ -2,7 +2,7 @@
 
 import math
 
-from ..foundry import Document
+from mechbridge.foundry import Document
 
 
 def moment_of(combat: Document) -> str:

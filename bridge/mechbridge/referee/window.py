@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..foundry import Document, World
-from ..rules.documents import Topic
-from .turns import moment_of
+from mechbridge.foundry import Document, World
+from mechbridge.referee.turns import moment_of
+from mechbridge.rules.documents import Topic
 
 # Bulky, and of no concern to rules. The delta is in the actor already.
 _LEFT_OFF_TOKENS = frozenset(

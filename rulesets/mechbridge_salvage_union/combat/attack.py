@@ -7,18 +7,25 @@ from itertools import cycle, islice
 from pydantic import AliasChoices, Field
 
 from mechbridge.rules import Refusal, Strict, Table, Tone, Unit, listed
+from mechbridge_salvage_union.harm.damage import HALF, Blow, take_damage
+from mechbridge_salvage_union.harm.heat import (
+    PUSH_HEAT,
+    current_heat,
+    gain_heat,
+    has_room,
+    heat_check,
+    show_heat,
+)
+from mechbridge_salvage_union.harm.reminders import OF_ATTACKER_ON_A_MISS, fitted, remind
+from mechbridge_salvage_union.options import Names
+from mechbridge_salvage_union.settings import Fight
+from mechbridge_salvage_union.sheets.chassis import chassis_of
+from mechbridge_salvage_union.sheets.crew import at_the_controls, is_empty
+from mechbridge_salvage_union.sheets.sheet import Sheet, each_once
+from mechbridge_salvage_union.sheets.states import require_able, why_helpless
+from mechbridge_salvage_union.steps import ATTACK, BONUS, DAMAGE, PUSH, SETBACK, X
+from mechbridge_salvage_union.weapons import MOST_SHOTS, Weapon, find_weapon, why_broken, why_unusable
 
-from ..harm.damage import HALF, Blow, take_damage
-from ..harm.heat import PUSH_HEAT, current_heat, gain_heat, has_room, heat_check, show_heat
-from ..harm.reminders import OF_ATTACKER_ON_A_MISS, fitted, remind
-from ..options import Names
-from ..settings import Fight
-from ..sheets.chassis import chassis_of
-from ..sheets.crew import at_the_controls, is_empty
-from ..sheets.sheet import Sheet, each_once
-from ..sheets.states import require_able, why_helpless
-from ..steps import ATTACK, BONUS, DAMAGE, PUSH, SETBACK, X
-from ..weapons import MOST_SHOTS, Weapon, find_weapon, why_broken, why_unusable
 from .automation import give_back, is_automated, settle_repeat
 from .hit import Attack, at_range, land
 from .traits import is_deadly, not_understood, setbacks

@@ -9,12 +9,11 @@ import re
 from collections.abc import Iterator
 
 from mechbridge.rules import Advice, Dice, Document, Earlier, Proposal, Request, dig, whole_number
-
-from ..harm.heat import PUSH_HEAT, current_heat, heat_from
-from ..settings import Fight
-from ..sheets.sheet import Sheet
-from ..steps import ATTACK, PUSH, REFUND, REPEAT
-from ..weapons import Weapon
+from mechbridge_salvage_union.harm.heat import PUSH_HEAT, current_heat, heat_from
+from mechbridge_salvage_union.settings import Fight
+from mechbridge_salvage_union.sheets.sheet import Sheet
+from mechbridge_salvage_union.steps import ATTACK, PUSH, REFUND, REPEAT
+from mechbridge_salvage_union.weapons import Weapon
 
 MODULE = "salvage-union-combat-automation"
 _BUTTONS = ".su-combatautomation-damagebutton, .su-combatautomation-customdamagebutton"

@@ -3,11 +3,10 @@
 import math
 
 from mechbridge.rules import Unit, dig, whole_number
-
-from ..settings import Fight
-from ..sheets.sheet import Sheet, each_once, reads
-from ..sheets.states import is_dead
-from ..steps import CAUGHT
+from mechbridge_salvage_union.settings import Fight
+from mechbridge_salvage_union.sheets.sheet import Sheet, each_once, reads
+from mechbridge_salvage_union.sheets.states import is_dead
+from mechbridge_salvage_union.steps import CAUGHT
 
 MOST_SUGGESTIONS = 4
 

@@ -1,11 +1,10 @@
 """The Death Blow (Workshop Manual, p. 239), which needs no roll."""
 
 from mechbridge.rules import Refusal
-
-from ..harm.damage import destroy
-from ..settings import Fight
-from ..sheets.sheet import Sheet
-from ..sheets.states import UNCONSCIOUS, is_dead, past_help, require_able, why_helpless
+from mechbridge_salvage_union.harm.damage import destroy
+from mechbridge_salvage_union.settings import Fight
+from mechbridge_salvage_union.sheets.sheet import Sheet
+from mechbridge_salvage_union.sheets.states import UNCONSCIOUS, is_dead, past_help, require_able, why_helpless
 
 
 def death_blow(fight: Fight) -> None:

@@ -4,16 +4,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from mechbridge.rules import Dice, Unit
+from mechbridge_salvage_union.harm.damage import Blow, take_damage
+from mechbridge_salvage_union.harm.reminders import (
+    OF_ATTACKER,
+    OF_PILOT,
+    OF_PILOT_IN_MELEE,
+    OF_WEAPON,
+    fitted,
+)
+from mechbridge_salvage_union.settings import Fight
+from mechbridge_salvage_union.sheets.chassis import chassis_of
+from mechbridge_salvage_union.sheets.notation import Quantity, Trait
+from mechbridge_salvage_union.sheets.sheet import Sheet, each_once
+from mechbridge_salvage_union.sheets.states import is_dead, is_vulnerable
+from mechbridge_salvage_union.steps import DAMAGE_DICE, RANGE, TRAIT_DICE
+from mechbridge_salvage_union.weapons import Weapon
 
-from ..harm.damage import Blow, take_damage
-from ..harm.reminders import OF_ATTACKER, OF_PILOT, OF_PILOT_IN_MELEE, OF_WEAPON, fitted
-from ..settings import Fight
-from ..sheets.chassis import chassis_of
-from ..sheets.notation import Quantity, Trait
-from ..sheets.sheet import Sheet, each_once
-from ..sheets.states import is_dead, is_vulnerable
-from ..steps import DAMAGE_DICE, RANGE, TRAIT_DICE
-from ..weapons import Weapon
 from .blast import suggested_victims
 from .shields import Hit, react, unautomated_defences
 from .traits import Wound, rules_against

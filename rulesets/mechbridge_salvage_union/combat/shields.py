@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from mechbridge.rules import Harm, Table
-
-from ..harm.damage import HALF, PILOT_ARMOUR, Blow, Factor, take_damage
-from ..harm.heat import current_heat, gain_heat, has_room, heat_check, show_heat
-from ..harm.reminders import OF_TARGET, fitted
-from ..settings import Fight
-from ..sheets.chassis import chassis_of
-from ..sheets.parts import DAMAGED, DESTROYED, Condition, Part
-from ..sheets.sheet import Pool, Sheet
-from ..sheets.states import move, why_helpless
-from ..steps import ABSORB, REACTION, SHIELD
-from ..weapons import Weapon
+from mechbridge_salvage_union.harm.damage import HALF, PILOT_ARMOUR, Blow, Factor, take_damage
+from mechbridge_salvage_union.harm.heat import current_heat, gain_heat, has_room, heat_check, show_heat
+from mechbridge_salvage_union.harm.reminders import OF_TARGET, fitted
+from mechbridge_salvage_union.settings import Fight
+from mechbridge_salvage_union.sheets.chassis import chassis_of
+from mechbridge_salvage_union.sheets.parts import DAMAGED, DESTROYED, Condition, Part
+from mechbridge_salvage_union.sheets.sheet import Pool, Sheet
+from mechbridge_salvage_union.sheets.states import move, why_helpless
+from mechbridge_salvage_union.steps import ABSORB, REACTION, SHIELD
+from mechbridge_salvage_union.weapons import Weapon
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from mechbridge.rules import Harm, fold
-
-from ..harm.damage import Blow, take_damage
-from ..harm.injury import MAJOR, injure
-from ..settings import Fight
-from ..sheets.notation import Points, Trait
-from ..sheets.sheet import Sheet
-from ..sheets.states import BURN_DUE, BURNING
-from ..steps import BURN
-from ..weapons import Weapon
+from mechbridge_salvage_union.harm.damage import Blow, take_damage
+from mechbridge_salvage_union.harm.injury import MAJOR, injure
+from mechbridge_salvage_union.settings import Fight
+from mechbridge_salvage_union.sheets.notation import Points, Trait
+from mechbridge_salvage_union.sheets.sheet import Sheet
+from mechbridge_salvage_union.sheets.states import BURN_DUE, BURNING
+from mechbridge_salvage_union.steps import BURN
+from mechbridge_salvage_union.weapons import Weapon
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from mechbridge.rules import Harm, Option, Table, Tone, listed
+from mechbridge_salvage_union.settings import Fight
+from mechbridge_salvage_union.sheets.chassis import chassis_of
+from mechbridge_salvage_union.sheets.parts import DAMAGED, DESTROYED, Condition, Part
+from mechbridge_salvage_union.sheets.sheet import CARGO, Sheet
+from mechbridge_salvage_union.sheets.states import mark_down, mark_up, move, shut_down
+from mechbridge_salvage_union.steps import CRITICAL, PART
 
-from ..settings import Fight
-from ..sheets.chassis import chassis_of
-from ..sheets.parts import DAMAGED, DESTROYED, Condition, Part
-from ..sheets.sheet import CARGO, Sheet
-from ..sheets.states import mark_down, mark_up, move, shut_down
-from ..steps import CRITICAL, PART
 from .escape import Fate, imperil_pilot
 from .reminders import OF_CRITICAL, OF_LOST_PART, fitted, remind
 

@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from mechbridge.rules import Harm
+from mechbridge_salvage_union.settings import Fight, Settings
+from mechbridge_salvage_union.sheets.chassis import chassis_of
+from mechbridge_salvage_union.sheets.crew import at_the_controls
+from mechbridge_salvage_union.sheets.notation import MOST, Points, name_key
+from mechbridge_salvage_union.sheets.parts import Condition
+from mechbridge_salvage_union.sheets.sheet import CRAWLER, Sheet
+from mechbridge_salvage_union.sheets.states import is_dead, mark_down, move, past_help
+from mechbridge_salvage_union.steps import CRITICAL_AGAIN, DAMAGE, DEFY_DEATH, PLATING
 
-from ..settings import Fight, Settings
-from ..sheets.chassis import chassis_of
-from ..sheets.crew import at_the_controls
-from ..sheets.notation import MOST, Points, name_key
-from ..sheets.parts import Condition
-from ..sheets.sheet import CRAWLER, Sheet
-from ..sheets.states import is_dead, mark_down, move, past_help
-from ..steps import CRITICAL_AGAIN, DAMAGE, DEFY_DEATH, PLATING
 from .critical import critical_damage, wreck
 from .escape import Fate
 from .injury import critical_injury, kill

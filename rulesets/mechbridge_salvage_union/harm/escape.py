@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from enum import Enum
 
 from mechbridge.rules import Harm, Table
+from mechbridge_salvage_union.settings import Fight
+from mechbridge_salvage_union.sheets.crew import is_empty, pilot_of, set_aboard
+from mechbridge_salvage_union.sheets.parts import Condition, Part
+from mechbridge_salvage_union.sheets.sheet import Sheet
+from mechbridge_salvage_union.sheets.states import is_dead, move
+from mechbridge_salvage_union.steps import ESCAPE, EXIT
 
-from ..settings import Fight
-from ..sheets.crew import is_empty, pilot_of, set_aboard
-from ..sheets.parts import Condition, Part
-from ..sheets.sheet import Sheet
-from ..sheets.states import is_dead, move
-from ..steps import ESCAPE, EXIT
 from .injury import MINOR, Injury, critical_injury, injure, kill
 
 

@@ -4,14 +4,14 @@ import math
 from dataclasses import dataclass
 
 from mechbridge.rules import Harm, Table, Tone
+from mechbridge_salvage_union.settings import Fight
+from mechbridge_salvage_union.sheets.chassis import chassis_of
+from mechbridge_salvage_union.sheets.notation import MOST
+from mechbridge_salvage_union.sheets.parts import DAMAGED, DESTROYED, Condition
+from mechbridge_salvage_union.sheets.sheet import Pool, Sheet
+from mechbridge_salvage_union.sheets.states import move, show, shut_down
+from mechbridge_salvage_union.steps import HEAT_CHECK, OVERLOAD
 
-from ..settings import Fight
-from ..sheets.chassis import chassis_of
-from ..sheets.notation import MOST
-from ..sheets.parts import DAMAGED, DESTROYED, Condition
-from ..sheets.sheet import Pool, Sheet
-from ..sheets.states import move, show, shut_down
-from ..steps import HEAT_CHECK, OVERLOAD
 from .critical import Loss, lose_everything, lose_part, pick_part, wreck
 from .damage import HALF, Blow, Factor, take_damage
 from .escape import Fate

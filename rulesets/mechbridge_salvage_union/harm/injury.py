@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 from mechbridge.rules import Harm, Table, Tone
-
-from ..settings import Fight
-from ..sheets.parts import FLAGS
-from ..sheets.sheet import Sheet
-from ..sheets.states import mark_down, mark_up, move
-from ..steps import INJURY
+from mechbridge_salvage_union.settings import Fight
+from mechbridge_salvage_union.sheets.parts import FLAGS
+from mechbridge_salvage_union.sheets.sheet import Sheet
+from mechbridge_salvage_union.sheets.states import mark_down, mark_up, move
+from mechbridge_salvage_union.steps import INJURY
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from ..settings import Fight
-from ..sheets.sheet import Sheet
+from mechbridge_salvage_union.settings import Fight
+from mechbridge_salvage_union.sheets.sheet import Sheet
 
 OF_WEAPON = {
     "cacblaser": "+5 SP for each turn running on one target",

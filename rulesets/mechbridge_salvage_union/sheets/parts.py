@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from enum import IntEnum
 
 from mechbridge.rules import Item, Unit
+from mechbridge_salvage_union.settings import Settings
 
-from ..settings import Settings
 from .notation import Trait, name_key, read_tech_level, read_traits
 
 FLAGS = "flags.mechbridge"

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mechbridge.rules import Item, Refusal, Unit, excerpt, fold
+from mechbridge_salvage_union.settings import Fight, Settings
 
-from ..settings import Fight, Settings
 from .notation import Points, Trait, read_tech_level, read_traits
 from .parts import CONDITION, Condition, Part
 

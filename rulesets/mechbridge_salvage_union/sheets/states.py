@@ -3,8 +3,8 @@
 from typing import Literal
 
 from mechbridge.rules import DEAD, Harm, Status
+from mechbridge_salvage_union.settings import Fight
 
-from ..settings import Fight
 from .parts import FLAGS, Condition
 from .sheet import Pool, Sheet
 

@@ -3,12 +3,12 @@
 from pydantic import Field
 
 from mechbridge.rules import Refusal, Strict, listed
+from mechbridge_salvage_union.options import Amounts, TechLevel, Text
+from mechbridge_salvage_union.settings import Fight
+from mechbridge_salvage_union.sheets.sheet import Sheet, targets_of
+from mechbridge_salvage_union.sheets.states import is_dead, move
+from mechbridge_salvage_union.steps import RESTORED
 
-from ..options import Amounts, TechLevel, Text
-from ..settings import Fight
-from ..sheets.sheet import Sheet, targets_of
-from ..sheets.states import is_dead, move
-from ..steps import RESTORED
 from .tools import PATCH_COST, ability_of, find_tool, mender_bonus, require_rigging
 
 PATCH_UP_BASE = 3

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from mechbridge.rules import Refusal, Strict, find, fold, listed, matches
+from mechbridge_salvage_union.options import Names, TechLevel, Text
+from mechbridge_salvage_union.settings import Fight
+from mechbridge_salvage_union.sheets.parts import Condition, Part
+from mechbridge_salvage_union.sheets.sheet import Sheet, targets_of
+from mechbridge_salvage_union.sheets.states import mark_up, move, power_up
 
-from ..options import Names, TechLevel, Text
-from ..settings import Fight
-from ..sheets.parts import Condition, Part
-from ..sheets.sheet import Sheet, targets_of
-from ..sheets.states import mark_up, move, power_up
 from .tools import CHASSIS_COST, PART_COST, Tool, ability_of, crawler_tech_level, find_tool, require_rigging
 
 CHASSIS = "chassis"

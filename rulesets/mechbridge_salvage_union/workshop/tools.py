@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 from mechbridge.rules import Refusal, find, fold, matches
-
-from ..settings import Fight
-from ..sheets.crew import at_the_controls
-from ..sheets.parts import Part
-from ..sheets.sheet import CRAWLER, Pool, Sheet
-from ..sheets.states import move, require_able
-from ..weapons import why_broken
+from mechbridge_salvage_union.settings import Fight
+from mechbridge_salvage_union.sheets.crew import at_the_controls
+from mechbridge_salvage_union.sheets.parts import Part
+from mechbridge_salvage_union.sheets.sheet import CRAWLER, Pool, Sheet
+from mechbridge_salvage_union.sheets.states import move, require_able
+from mechbridge_salvage_union.weapons import why_broken
 
 PATCH_COST, PART_COST, CHASSIS_COST = 2, 2, 4
 MENDER_BONUS = 4

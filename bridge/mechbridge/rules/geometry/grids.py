@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Literal, NamedTuple
 
-from ..documents import Document, dig
+from mechbridge.rules.documents import Document, dig
 
 Diagonals = Literal["equidistant", "alternating", "exact", "rectilinear"]
 SOUTH = 1j

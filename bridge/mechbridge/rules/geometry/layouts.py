@@ -8,7 +8,8 @@ import math
 from collections.abc import Callable, Iterator
 from itertools import count
 
-from ..documents import Document, dig
+from mechbridge.rules.documents import Document, dig
+
 from .grids import Diagonals, Grid, Row, corner, extent, half_up, shape
 
 SQUARE, ODD_ROWS, EVEN_ROWS, ODD_COLUMNS, EVEN_COLUMNS = 1, 2, 3, 4, 5

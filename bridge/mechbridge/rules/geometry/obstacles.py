@@ -3,7 +3,7 @@
 import cmath
 import math
 
-from ..documents import Document, dig
+from mechbridge.rules.documents import Document, dig
 
 _OPEN = 1
 _LEFT, _RIGHT = 1, 2

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..documents import Document
+from mechbridge.rules.documents import Document
+
 from .grids import Grid, corner, facing, half_up
 from .obstacles import enters_region, meets_wall, reaches
 

@@ -1,0 +1,1 @@
+"""An action's life: resolved, queued, put to the GM, amended and undone."""

@@ -1,0 +1,1 @@
+"""What the bridge says in each state of an action, and to whom."""

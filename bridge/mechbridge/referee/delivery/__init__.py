@@ -1,0 +1,1 @@
+"""Gets an action's changes into the world exactly once, and back out again."""

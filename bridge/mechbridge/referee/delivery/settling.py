@@ -1,0 +1,108 @@
+"""Moves the world from what an action has written to what it should have, keeping all that happened since.
+
+An undo is the case where it should have written nothing. A gauge gets its difference, within its bounds.
+Anything else is written only if it is still as the action left it; if not, that is a conflict.
+"""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from mechbridge.referee.delivery.cells import GONE
+from mechbridge.rules import excerpt, whole_number
+from mechbridge.rules.changes import Cell, Change, Gauge
+
+
+@dataclass(slots=True)
+class Settlement:
+    """`writes` are right for a GM who forces the `conflicts`. `written` is the action's new account."""
+
+    writes: list[Change] = field(default_factory=list)
+    written: list[Change] = field(default_factory=list)
+    conflicts: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class _Move:
+    """One cell's `step`. It was `first` before the action and is `now`; `later` has touched it since."""
+
+    step: Change
+    first: Any
+    now: Any
+    later: int | None
+    paying: bool
+
+    @property
+    def cause(self) -> str:
+        return f"action {self.later} has touched it since" if self.later else "it has been edited since"
+
+
+def settle(
+    written: Iterable[Change],
+    wanted: Iterable[Change],
+    present: Callable[[Change], Any],
+    later_action: Callable[[Cell], int | None] = lambda cell: None,
+    paying: Collection[str] = (),
+) -> Settlement:
+    """The actors in `paying` may take on a new cost only if its gauge is still where the rules saw it."""
+    done = {change.cell: change for change in written}
+    due = {change.cell: change for change in wanted}
+    settlement = Settlement()
+    for cell, change in (done | due).items():
+        first = done.get(cell, change).before
+        reached = done[cell].after if cell in done else first
+        step = replace(change, before=reached, after=change.after if cell in due else first)
+        if step.moves:
+            now = present(step)
+            is_untouched = cell not in done and now is not GONE and step.same(now, first)
+            later = None if is_untouched else later_action(cell)
+            reached = _take(_Move(step, first, now, later, cell.actor in paying), settlement)
+        account = replace(change, before=first, after=reached)
+        if account.moves or cell in due:
+            settlement.written.append(account)
+    return settlement
+
+
+def _take(move: _Move, settlement: Settlement) -> Any:
+    """Plan one cell's write, and return how far along its step that really takes it."""
+    step, now = move.step, move.now
+    if now is GONE:
+        # A combat that has ended took its marks with it, and nobody misses them.
+        if step.cell.kind != "defeated":
+            settlement.conflicts.append(f"{step.label} cannot be changed, as it has been deleted")
+        return step.before
+    if step.gauge and all(whole_number(each) is not None for each in (step.before, step.after, now)):
+        return _shift(move, step.gauge, settlement)
+    if move.later or not (step.same(now, step.before) or step.same(now, step.after)):
+        shown = (
+            f" is {excerpt(str(now), 20)}, and"
+            if step.cell.kind == "field" and isinstance(now, int | str)
+            else ":"
+        )
+        settlement.conflicts.append(f"{step.label}{shown} {move.cause}")
+    if not step.same(now, step.after):
+        settlement.writes.append(replace(step, before=now))
+    return step.after
+
+
+def _shift(move: _Move, gauge: Gauge, settlement: Settlement) -> Any:
+    step = move.step
+    if move.now == step.before and move.later is None:
+        settlement.writes.append(step)
+        return step.after
+    first, start, end, now = (
+        whole_number(each) or 0 for each in (move.first, step.before, step.after, move.now)
+    )
+    # The bounds never take away what a sheet already has.
+    result = max(now + end - start, min(gauge.low, now, end))
+    if gauge.high is not None:
+        result = min(result, max(gauge.high, now, end))
+    at_brink = result == gauge.brink
+    crosses = at_brink != (now == gauge.brink) or (end == gauge.brink and not at_brink)
+    # Giving back may stop at a bound. Doing more may not, or it would be had for nothing.
+    does_more = abs(end - first) > abs(start - first)
+    falls_short = result - now != end - start or (move.paying and now != start)
+    if crosses or (does_more and falls_short):
+        settlement.conflicts.append(f"{step.label} would go from {now} to {result}, but {move.cause}")
+    settlement.writes.append(replace(step, before=move.now, after=result))
+    return start + result - now
