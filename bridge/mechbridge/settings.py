@@ -92,6 +92,7 @@ class Settings:
         unloaded: Collection[str] = (),
     ) -> None:
         self._rulesets = rulesets
+        self._recorded: dict[str, dict[str, Any]] = {}
         self._unloaded = unloaded
         self._models: dict[str, type[BaseModel]] = {name: each.settings for name, each in rulesets.items()}
         self._fields = dict(_fields(Own))
@@ -113,6 +114,12 @@ class Settings:
 
     def of(self, ruleset: str) -> BaseModel:
         return self._of[ruleset]
+
+    def recorded(self, ruleset: str) -> dict[str, Any]:
+        """A ruleset's settings as JSON, to keep with an action."""
+        if ruleset not in self._recorded:
+            self._recorded[ruleset] = self._of[ruleset].model_dump(mode="json", by_alias=True)
+        return self._recorded[ruleset]
 
     def with_layer(self, source: Source, values: Mapping[str, Any]) -> "Settings":
         return Settings(self._rulesets, {**self.layers, source: values}, unloaded=self._unloaded)

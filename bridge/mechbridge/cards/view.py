@@ -19,6 +19,8 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud
 
 
 def shown(text: str, audience: Audience) -> str:
+    if text.isascii() and text.isprintable() and not _ACTIVE.search(text):
+        return text
     text = _CONTROL.sub("", reveal(text, audience))
     return _ACTIVE.sub(_break_up, text)
 

@@ -52,7 +52,7 @@ class Mirror(World):
         """Take an Actor or a Scene as the server has just given it."""
         if type == "Scene":
             self._store_scene(document)
-        elif document != self.actors.get(document["_id"]):
+        elif type == "Actor" and document != self.actors.get(document["_id"]):
             self._tables["Actor"][document["_id"]] = document
 
     def note_activity(self, user: str, data: Document) -> list[Event]:

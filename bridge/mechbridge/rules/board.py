@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Literal
 
 from .changes import Cell, Change, Gauge, Harm
@@ -37,6 +36,9 @@ class Board:
         self.sender = sender
         self.names = names
         self.private = private
+        #: Each user's `role` and assigned `character`, by id.
+        self.users: dict[str, Document] = look("users")
+        self.players = [user for user, entry in self.users.items() if 0 < entry["role"] < GM_ROLE]
         self.sheets: dict[str, Document] = {}
         self.removed: set[tuple[str, str]] = set()
         self.changes: dict[Cell, Change] = {}
@@ -102,15 +104,6 @@ class Board:
     def _off_map(self) -> list[Unit]:
         types = {entry["type"] for entry in self.look("roster")}
         return [u for u in self.actors(*types, player_owned=True) if not self.look("token_of", u.uuid)]
-
-    @cached_property
-    def users(self) -> dict[str, Document]:
-        """Each user's `role` and assigned `character`, by id."""
-        return dict(self.look("users"))
-
-    @cached_property
-    def players(self) -> list[str]:
-        return [user for user, entry in self.users.items() if 0 < entry["role"] < GM_ROLE]
 
     def is_gm(self, user: str | None) -> bool:
         """None stands for the bridge itself, which has a GM's rights."""

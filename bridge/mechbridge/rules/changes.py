@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import Any, Literal
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Cell:
     """One value in the world that belongs to the actor with the uuid `actor`.
 
@@ -26,7 +26,7 @@ class Cell:
     item: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Gauge:
     """Marks a number whose changes add up. `brink` is where more than the number changes, as at 0 SP."""
 
@@ -35,7 +35,7 @@ class Gauge:
     brink: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Change:
     cell: Cell
     before: Any

@@ -46,6 +46,8 @@ def with_value(document: Any, path: str, value: Any) -> Document:
 
 def whole_number(value: Any) -> int | None:
     """A number as sheets hold it (7, 7.5 or "7"), rounded down; None for anything else."""
+    if type(value) is int:
+        return value if abs(value) < 2**53 else None
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         return None
     try:

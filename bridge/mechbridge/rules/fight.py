@@ -16,7 +16,7 @@ from .units import Unit
 Settings = TypeVar("Settings", bound=BaseModel)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Request:
     """`token` and `targets` are token ids, or the uuids of actors that have no token on the scene.
 
@@ -41,7 +41,7 @@ class Redirect(Exception):
         self.pins = pins
 
 
-@dataclass(slots=True)
+@dataclass
 class Fight(Generic[Settings]):
     """One request, the units in it, and the means to resolve it."""
 

@@ -19,7 +19,7 @@ _KEY = re.compile(
 _SCALES = {"half": "half", "halve": "half", "/2": "half", "double": "double", "x2": "double", "×2": "double"}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Roll:
     """Dice. Leave `dice` out when the formula is known only as the roll is made."""
 
@@ -28,7 +28,7 @@ class Roll:
     dice: Dice | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Amount:
     """A number that the rules work out, and that the GM may halve, double or set."""
 
@@ -38,7 +38,7 @@ class Amount:
     high: int = 9999
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Choice:
     """One of several options. List `options` when they never vary, so that a wrong pin is caught at once."""
 
@@ -50,13 +50,13 @@ class Choice:
 Step = Roll | Amount | Choice
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Option:
     id: str
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Pin:
     """`by` is who set it, as the card says it. A roll that was `thrown` elsewhere is not animated again."""
 

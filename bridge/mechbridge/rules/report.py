@@ -11,7 +11,7 @@ from .units import Unit
 Tone = Literal["plain", "good", "harm", "grave"]
 
 
-@dataclass(slots=True)
+@dataclass
 class Line:
     """`kind` names the template macro that draws it. `text` says the same for a terminal.
 

@@ -16,7 +16,7 @@ from .steps import BadPin, Chance, Steps, Taken, Undecided
 from .units import Unit
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Stakes:
     """How grave an outcome is. `harm` is by actor uuid, and `players` lists those that a player owns."""
 
@@ -33,7 +33,7 @@ class Stakes:
         return worse or len(self.alarms) > len(other.alarms)
 
 
-@dataclass(slots=True)
+@dataclass
 class Resolution:
     """`units` are the uuids of the actors involved. With a `question`, that step needs an answer first."""
 

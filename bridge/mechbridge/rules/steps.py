@@ -24,7 +24,7 @@ MOST_STEPS = 5000
 T = TypeVar("T", bound=Named)
 
 
-@dataclass(slots=True)
+@dataclass
 class Taken:
     """A step as it fell. `owner` is the uuid of the unit whose `players` make this choice or roll."""
 
@@ -52,7 +52,7 @@ class Undecided(Exception):
     """The last step taken has no default, so the action waits for an answer."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Chance:
     """All that settles the steps. A `fresh` pin that does not fit is refused; an older one is dropped.
 

@@ -74,6 +74,7 @@ class Item(Fields):
     def __init__(self, unit: Unit, item_id: str) -> None:
         self.unit = unit
         self.id = item_id
+        self._held = unit.board.items(unit.uuid)
 
     def __str__(self) -> str:
         return self.name
@@ -86,7 +87,7 @@ class Item(Fields):
 
     @property
     def document(self) -> Document:
-        return self.unit.board.items(self.unit.uuid)[self.id]
+        return self._held[self.id]
 
     @property
     def name(self) -> str:
@@ -98,7 +99,7 @@ class Item(Fields):
 
     def _change(self, path: str, before: Any, after: Any, label: str, gauge: Gauge | None) -> None:
         self._note(Cell("field", self.unit.uuid, path, self.id), before, after, f"{self} ({label})", gauge)
-        self.unit.board.items(self.unit.uuid)[self.id] = with_value(self.document, path, after)
+        self._held[self.id] = with_value(self.document, path, after)
 
     def _note(self, cell: Cell, before: Any, after: Any, label: str, gauge: Gauge | None = None) -> None:
         self.unit.board.note(self.unit, cell, before, after, label, gauge)
@@ -116,13 +117,14 @@ class Unit(Fields):
         self.token = token
         self.id: str = token["_id"] if token else uuid
         self.alias = "Unseen unit" if self.hidden else "Unknown unit"
+        self._owners: list[str] | None = None
 
     def __str__(self) -> str:
         return secret(self.name, self.alias, known_to=self.name_known_to)
 
     @property
     def document(self) -> Document:
-        return self.board.sheet(self.uuid)
+        return self.board.sheets.get(self.uuid) or self.board.sheet(self.uuid)
 
     @property
     def name(self) -> str:
@@ -136,7 +138,9 @@ class Unit(Fields):
     @property
     def owners(self) -> list[str]:
         """The ids of the players who own it. GMs are left out, since they own everything."""
-        return [user for user in self.board.players if self.permission(user) >= OWNER]
+        if self._owners is None:
+            self._owners = [user for user in self.board.players if self.permission(user) >= OWNER]
+        return self._owners
 
     def permission(self, user: str | None) -> int:
         return self.board.permission(self.document, user)

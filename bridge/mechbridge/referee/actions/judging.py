@@ -164,7 +164,7 @@ def judge(desk: Desk, record: Record, terms: Terms, fresh: Collection[str] = (),
             settings = ruleset.settings.model_validate(window.seen["settings"])
         else:
             settings = desk.settings.of(ruleset.id)
-            window.seen["settings"] = settings.model_dump(mode="json", by_alias=True)
+            window.seen["settings"] = desk.settings.recorded(ruleset.id)
         fight = open_fight(ruleset, request, board, settings, chance)
         resolution = resolve(ruleset.action_named[request.action], fight)
     window("moment")

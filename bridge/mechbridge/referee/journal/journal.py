@@ -27,7 +27,7 @@ from mechbridge.rules import Refusal
 from mechbridge.rules.changes import Cell
 
 
-@dataclass(slots=True)
+@dataclass
 class Delivery:
     """Writes that are owed to the world, for the action `number` or as tidying.
 
@@ -195,7 +195,8 @@ class Journal:
 
 def _key(origin: Origin) -> tuple[str, str]:
     """A user's ids are their own. Those of chat messages and of a ruleset's proposals are the world's."""
-    return origin.sender or "" if origin.channel == "socket" else f"({origin.channel})", str(origin.id)
+    whose = (origin.sender or "") if origin.channel == "socket" else f"({origin.channel})"
+    return whose, str(origin.id)
 
 
 def _cell(cell: Cell) -> str:

@@ -22,7 +22,7 @@ Status = Literal[
 Readers = Literal["table", "gm"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Origin:
     """Who asked, and how. Only a `socket` request gets a reply; the others are answered in chat.
 
@@ -37,7 +37,7 @@ class Origin:
     source: dict[str, str] | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Remark:
     """Somebody's say in an action: for the log, and for the card, which keeps the last on a `topic`."""
 
@@ -46,7 +46,7 @@ class Remark:
     topic: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Terms:
     """All that people have said about an action, from the request on."""
 
@@ -59,7 +59,7 @@ class Terms:
         return replace(self, remarks=(*self.remarks, *remarks))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Draft:
     """An action's terms, and what they come to."""
 
@@ -67,7 +67,7 @@ class Draft:
     resolution: Resolution
 
 
-@dataclass(slots=True)
+@dataclass
 class Record:
     """`written` is what has really been done to the world, which an amendment may leave short of the rules.
 
