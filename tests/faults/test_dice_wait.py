@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from copy import deepcopy
 
 import pytest
 
@@ -9,8 +10,8 @@ from mechbridge.practice.server import Fault
 from tests.faults.bridges import Fork
 from tests.faults.fights import CATASTROPHE, attack, scrapyard
 from tests.faults.game import text_of
-from tests.support.people import until
-from tests.support.worlds import MODULE
+from tests.support.people import named, until
+from tests.support.worlds import MODULE, ident
 
 FOR_EVER = 30
 WORLD = scrapyard(modules=[MODULE, {"id": "dice-so-nice", "active": True}])
@@ -62,6 +63,16 @@ async def test_an_undo_waits_for_the_dice(open_game):
     assert (answered(game), game.sp()) == ([("shot", "applied"), ("undo", "undone")], 9)
 
 
+async def test_an_undo_that_waits_still_means_the_action_that_was_the_latest(open_game):
+    game = await open_game(WORLD, dice_wait=0.3)
+    await game.start()
+    requests = {"shot": attack(), "undo": {"action": "undo"}, "another": attack(by="Mule", at="Hulk")}
+    for id, request in requests.items():
+        await game.gm.send(v=1, kind="request", id=id, **request)
+    await until(lambda: len(answered(game)) == 3)
+    assert (game.sp(), game.sp("Hulk")) == (9, 46)
+
+
 async def test_a_kill_during_the_wait_loses_nothing(open_game):
     plain = await open_game(scrapyard())
     await plain.start()
@@ -108,3 +119,14 @@ async def test_a_refusal_before_or_after_the_wait_leaves_no_result_on_show(open_
     assert ((await game.gm.ask(**attack()))["status"], game.sp()) == ("refused", 9)
     assert all("none were made" in text_of(card) for card in game.cards())
     assert ((await game.gm.ask(**attack()))["status"], game.sp()) == ("applied", 5)
+
+
+async def test_a_turn_that_ends_during_the_wait_still_burns(open_game):
+    world = deepcopy(WORLD)
+    named(named(world["actors"], "Lizzy")["items"], "Cannon")["system"]["traits"] = ["Burn (2)"]
+    named(world["combats"][0]["combatants"], ident("cRaider"))["initiative"] = 20
+    game = await open_game(world, dice_wait=0.3)
+    await game.start()
+    await game.gm.send(v=1, kind="request", id="shot", **attack())
+    await game.gm.write("Combat", "update", {"updates": [{"_id": ident("combat"), "turn": 1}]})
+    await until(lambda: game.sp() == 9 - 4 - 2)

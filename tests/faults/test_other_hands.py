@@ -3,9 +3,9 @@
 import pytest
 
 from mechbridge.practice.server import Fault
-from tests.faults.fights import CATASTROPHE, attack
+from tests.faults.fights import CATASTROPHE, attack, scrapyard
 from tests.support.people import named
-from tests.support.worlds import SCENE, ident
+from tests.support.worlds import BRIDGE, SCENE, ident
 
 
 def status_of(game, name):
@@ -108,3 +108,55 @@ async def test_with_every_message_refused_the_terminal_is_told(game):
     assert (await game.gm.ask(**attack()))["status"] == "refused"
     assert game.sp() == 9
     assert "Nothing was changed. Foundry refused the card" in game.bridge.output
+
+
+def refuse_after_one_write(game):
+    game.watch(lambda request, place: Fault.REFUSE if place and request["action"] != "get" else None)
+
+
+@pytest.mark.parametrize("confirm", ["never", "always"])
+async def test_what_could_not_be_taken_back_can_be_undone_later(open_game, confirm):
+    game = await open_game(scrapyard(), confirm=confirm)
+    await game.start()
+    before, request = game.board(), CATASTROPHE
+    if confirm == "always":
+        await game.gm.ask(**request)
+        request = {"action": "approve", "number": 1}
+    refuse_after_one_write(game)
+    assert "only some of the changes" in (await game.gm.ask(**request))["reason"]
+    game.watch()
+    await game.bridge.stop()
+    await game.start()
+    assert (await game.gm.ask(action="approve", number=1))["status"] == "refused"
+    assert ((await game.gm.ask(action="undo", number=1))["status"], game.board()) == ("undone", before)
+
+
+@pytest.mark.parametrize("ruling", [{"action": "undo"}, {"action": "rule", "pins": {"damage": 10}}])
+async def test_a_ruling_that_stuck_halfway_is_not_counted_twice(game, ruling):
+    await game.start()
+    await game.gm.ask(**attack(at="Hulk"))
+    await game.set_sp(30, "Hulk")
+    refuse_after_one_write(game)
+    assert (await game.gm.ask(number=1, **ruling))["status"] == "refused"
+    assert game.sp("Hulk") != 30
+    game.watch()
+    await game.gm.ask(action="undo", number=1)
+    assert game.sp("Hulk") == 34
+
+
+async def test_a_card_that_a_player_forged_in_the_bridges_name_is_not_believed(game):
+    flags = {"mechbridge": {"number": 900, "uid": "x", "revision": 1, "audience": "table"}}
+    forged = {"_id": ident("forged"), "author": BRIDGE, "content": "", "flags": flags}
+    game.server.world["messages"].append(forged | {"_stats": {"lastModifiedBy": ident("ada")}})
+    await game.start()
+    assert (await game.gm.ask(**attack()))["number"] == 1
+
+
+async def test_an_undo_that_met_an_edit_does_nothing_more_when_repeated(game):
+    await game.start()
+    await game.gm.ask(**attack())
+    await game.bridge.stop()
+    await game.kill_during({"action": "undo", "number": 1}, "Actor", "update", Fault.CUT_BEFORE)
+    await game.set_sp(2)
+    await game.start()
+    assert ((await game.gm.ask(action="undo", number=1))["status"], game.sp()) == ("undone", 2)

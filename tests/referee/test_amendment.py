@@ -261,3 +261,24 @@ async def test_a_slip_in_the_number_does_not_undo_the_latest(table, slip):
     await table.open(duel())
     await table.attack()
     assert ((await table.gm.ask(action="undo", **slip))["code"], table.pool("Raider")) == ("invalid", 5)
+
+
+async def test_a_mechas_second_hit_can_be_amended_once_its_first_is_undone(table):
+    await table.open([mecha("Blue"), mecha("Red")])
+    pins = {"attack": 11, "location": 10, "effect": 10} | {f"crit.{n}": 30 for n in (1, 2, 3)}
+    for _ in range(2):
+        await table.attack("Blue", "Red", "cannon", pins)
+    await table.gm.ask(action="undo", number=1)
+    assert (await table.gm.ask(action="rule", number=2, pins={"effect": 15}))["status"] == "applied"
+    assert table.pool("Red", "health") == 10 - 3
+
+
+async def test_a_ruling_without_a_number_takes_an_offer_only_until_the_fight_goes_on(table):
+    await table.open([*duel(), mech("Other"), mech("Third")])
+    await set_sp(table, 0, "Other")
+    await table.type(table.gm, "!rule critical=20")
+    assert table.pool("Other") == 1
+    await set_sp(table, 0, "Third")
+    await table.attack()
+    await table.type(table.gm, "!rule damage=1")
+    assert (table.pool("Raider"), table.condition("Third", "Scrapper")) == (8, 0)

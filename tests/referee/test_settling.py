@@ -56,3 +56,10 @@ def test_a_cell_that_the_amendment_leaves_alone_cannot_conflict():
 def test_the_account_holds_only_what_the_bounds_let_through():
     amended = settle([sp(9, 3)], [sp(9, 8)], lambda change: 7)
     assert (amended.writes[0].after, amended.written) == (9, [sp(9, 5)])
+
+
+def test_a_long_list_of_conflicts_is_cut_short():
+    wreck = [Change(Cell("field", "Actor.a", "status", str(n)), 0, 2, f"Part {n}") for n in range(20)]
+    objection = settle(wreck, [], lambda change: 1).objection
+    assert objection.startswith("Part 0 is 1, and it has been edited since. Part 1 is 1")
+    assert objection.endswith("Part 11 is 1, and it has been edited since. And 8 more.")

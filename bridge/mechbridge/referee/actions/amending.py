@@ -11,7 +11,7 @@ from mechbridge.referee.delivery.courier import Courier
 from mechbridge.referee.delivery.settling import Settlement, settle
 from mechbridge.referee.desk import Desk
 from mechbridge.referee.journal.record import Draft, Origin, Record, Remark
-from mechbridge.rules import Harm, Refusal, listed
+from mechbridge.rules import Harm, Refusal
 from mechbridge.rules.changes import Change
 
 _MOST_LOOKED_BACK = 100
@@ -46,7 +46,7 @@ class Amender:
         self._check(record, verdict)
         resolution = verdict.resolution
         choosers = {step.owner for step in resolution.steps if step.key in keys and step.owner}
-        conflicts = self._settle(record, resolution.changes, choosers).conflicts
+        conflicts = self._settle(record, resolution.changes, choosers).objection
         thrown = {step.key for step in record.resolution.steps}
         new_dice = any(step.kind in ("roll", "pick") and step.key not in thrown for step in resolution.steps)
         # Where new dice decide whether it conflicts, a refusal would be a free look at them.
@@ -57,9 +57,7 @@ class Amender:
         if not (conflicts or resolution.question or self._needs_gm(record, verdict)):
             await self._write(record, verdict, self._settle(record, resolution.changes), asker, player)
             return
-        reason = (
-            f"This choice comes late. {listed(conflicts)}. It would do this instead." if conflicts else ""
-        )
+        reason = f"This choice comes late. {conflicts} It would do this instead." if conflicts else ""
         await self._hold(record, verdict, asker, player, reason)
         if "gm" in record.cards:
             # The GM's card was edited where it stands, which may be far up the log.
@@ -115,7 +113,5 @@ class Amender:
 
 def _agreed(settlement: Settlement, force: bool) -> Settlement:
     if settlement.conflicts and not force:
-        raise Refusal(
-            f"That conflicts with what has happened since. {listed(settlement.conflicts)}.", "conflict"
-        )
+        raise Refusal(f"That conflicts with what has happened since. {settlement.objection}", "conflict")
     return settlement

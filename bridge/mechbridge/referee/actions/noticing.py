@@ -50,11 +50,17 @@ class Noticer:
         before, after, world = event.before, event.after, self._desk.world
         if not (before and after and has_advanced(before, after)):
             return
-        if (ending := acting(before)) and (uuid := uuid_of(world, before, ending)):
-            await self._tell_of_unit(rules.TurnEnded(moment_of(before)), uuid, None, ending.get("sceneId"))
-        if (starting := acting(after)) and (uuid := uuid_of(world, after, starting)):
-            await self._close_choices(uuid)
-            await self._tell_of_unit(rules.TurnStarted(moment_of(after)), uuid, None, starting.get("sceneId"))
+        ending, starting = acting(before) or {}, acting(after) or {}
+        last, next_ = uuid_of(world, before, ending), uuid_of(world, after, starting)
+        # What is still in the air belongs to the turn that ends: its Burn or its Heat must be there to see.
+        self._courier.wait_for_dice([uuid for uuid in (last, next_) if uuid])
+        if last:
+            await self._tell_of_unit(rules.TurnEnded(moment_of(before)), last, None, ending.get("sceneId"))
+        if next_:
+            await self._close_choices(next_)
+            await self._tell_of_unit(
+                rules.TurnStarted(moment_of(after)), next_, None, starting.get("sceneId")
+            )
 
     async def _close_choices(self, uuid: str) -> None:
         """A choice stays open until its unit's next turn. The cards then lose their buttons."""

@@ -39,6 +39,9 @@ def _candidates(desk: Desk, verb: str, sender: str | None) -> list[Record]:
     if not desk.is_gm(sender):
         recent = [*prompts, *reversed(desk.journal.applied_since(0, _RECENT))]
         return [each for each in recent if choices_of(desk, each, sender)][:1]
-    if verb in ("approve", "cancel") or (verb == "rule" and waiting):
+    if verb in ("approve", "cancel") or (verb == "rule" and prompts):
         return prompts or waiting
-    return [latest] if (latest := desk.journal.latest()) else []
+    latest = desk.journal.latest()
+    # An offer that the fight has gone on without must not be set off by a ruling meant for the last hit.
+    offers = [each for each in waiting if not latest or each.sequence > latest.sequence]
+    return offers if verb == "rule" and offers else [latest] if latest else []

@@ -36,10 +36,10 @@ class Rulings:
         if record.number in self._courier.rolling:
             raise NotYet
         self._check_fresh(record, ruling, origin, record.number in were_waiting)
-        if record.is_over:
-            self._already_over(record, verb, origin)
-        elif verb == "undo" and record.status == "applied":
+        if verb == "undo" and record.can_be_undone:
             await self._amender.undo(record, origin, force=ruling.force)
+        elif record.is_over:
+            self._already_over(record, verb, origin)
         elif verb in ("undo", "cancel"):
             await self._cancel(record, origin)
         elif verb == "roll":

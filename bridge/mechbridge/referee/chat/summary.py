@@ -17,4 +17,5 @@ def _outcome(record: Record) -> str:
         return "waits for an answer"
     if record.status != "applied":
         return record.status
-    return "; ".join(each.strip() for each in plain_lines(record.resolution.lines, Audience.GM, folded=False))
+    lines = plain_lines(record.resolution.lines, Audience.GM, folded=False)
+    return "; ".join(each.strip().removesuffix(".") for each in lines)

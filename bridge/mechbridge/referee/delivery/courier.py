@@ -158,7 +158,8 @@ class Courier:
             await self._retreat(delivery, record, posted, receipt.fault)
             return
         if receipt.lost:
-            delivery.warnings = [stranded(receipt)]
+            await self._turn_to(*stranded(delivery, record, receipt), posted, instead_of=delivery)
+            return
         for user, deed in receipt.crossings:
             delivery.warnings.append(
                 ["Two writes crossed", f"{desk.name_of(user)} {deed}. The bridge's value stands."]
@@ -183,8 +184,13 @@ class Courier:
     ) -> None:
         retreat = retreat_from(delivery, record, self._desk.world, fault)
         record = record and restored(record, delivery.previous, posted)
-        self._desk.journal.commit(retreat, record, replacing=delivery.id)
-        await self._complete(retreat, record, retreat.parcels, posted, dice_seen=True)
+        await self._turn_to(retreat, record, posted, instead_of=delivery)
+
+    async def _turn_to(
+        self, delivery: Delivery, record: Record | None, posted: Collection[Readers], instead_of: Delivery
+    ) -> None:
+        self._desk.journal.commit(delivery, record, replacing=instead_of.id)
+        await self._complete(delivery, record, delivery.parcels, posted, dice_seen=True)
 
     async def _finish(self, delivery: Delivery, record: Record | None) -> None:
         desk, asker = self._desk, delivery.asker

@@ -12,6 +12,8 @@ from mechbridge.referee.delivery.cells import GONE
 from mechbridge.rules import excerpt, whole_number
 from mechbridge.rules.changes import Cell, Change, Gauge
 
+_MOST_NAMED = 12
+
 
 @dataclass(slots=True)
 class Settlement:
@@ -20,6 +22,13 @@ class Settlement:
     writes: list[Change] = field(default_factory=list)
     written: list[Change] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)
+
+    @property
+    def objection(self) -> str:
+        """The first few conflicts, a sentence each. A wreck can have dozens."""
+        more = len(self.conflicts) - _MOST_NAMED
+        rest = [f"And {more} more"] if more > 0 else []
+        return " ".join(f"{each}." for each in (*self.conflicts[:_MOST_NAMED], *rest))
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,11 +83,8 @@ def _take(move: _Move, settlement: Settlement) -> Any:
     if step.gauge and all(whole_number(each) is not None for each in (step.before, step.after, now)):
         return _shift(move, step.gauge, settlement)
     if move.later or not (step.same(now, step.before) or step.same(now, step.after)):
-        shown = (
-            f" is {excerpt(str(now), 20)}, and"
-            if step.cell.kind == "field" and isinstance(now, int | str)
-            else ":"
-        )
+        is_plain = step.cell.kind == "field" and type(now) in (int, str)
+        shown = f" is {excerpt(str(now), 20)}, and" if is_plain else ":"
         settlement.conflicts.append(f"{step.label}{shown} {move.cause}")
     if not step.same(now, step.after):
         settlement.writes.append(replace(step, before=now))
@@ -99,9 +105,10 @@ def _shift(move: _Move, gauge: Gauge, settlement: Settlement) -> Any:
         result = min(result, max(gauge.high, now, end))
     at_brink = result == gauge.brink
     crosses = at_brink != (now == gauge.brink) or (end == gauge.brink and not at_brink)
-    # Giving back may stop at a bound. Doing more may not, or it would be had for nothing.
+    # Giving back may stop at a bound. Drawing more on a pool may not, or it would be had for nothing.
     does_more = abs(end - first) > abs(start - first)
-    falls_short = result - now != end - start or (move.paying and now != start)
+    is_pool = gauge.high is not None or gauge.brink is not None
+    falls_short = (is_pool and result - now != end - start) or (move.paying and now != start)
     if crosses or (does_more and falls_short):
         settlement.conflicts.append(f"{step.label} would go from {now} to {result}, but {move.cause}")
     settlement.writes.append(replace(step, before=move.now, after=result))

@@ -35,7 +35,7 @@ def read_backlog(desk: Desk, messages: list[Document]) -> Backlog:
     backlog = Backlog()
     for message in sorted(messages, key=_timestamp):
         author, flags = message.get("author"), dig(message, "flags.mechbridge")
-        if not isinstance(author, str) or author not in desk.world.users:
+        if not isinstance(author, str) or author not in desk.world.users or _is_forged(desk, message):
             continue
         if isinstance(flags, dict) and desk.is_gm(author):
             number = flags.get("number")
@@ -55,6 +55,12 @@ def read_backlog(desk: Desk, messages: list[Document]) -> Backlog:
         for each in cards[-_MOST_REMEMBERED:]
     }
     return backlog
+
+
+def _is_forged(desk: Desk, message: Document) -> bool:
+    """The author is the client's word. Who wrote to it last is the server's."""
+    writer = dig(message, "_stats.lastModifiedBy", message["author"])
+    return writer != message["author"] and writer in desk.world.users and not desk.is_gm(writer)
 
 
 def _timestamp(message: Document) -> float:

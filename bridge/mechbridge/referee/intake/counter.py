@@ -50,6 +50,7 @@ class Counter:
         self._actions = actions
         self._rulings = rulings
         self._throttle = Throttle()
+        self._put_off: dict[Origin, Ask] = {}
         self._last_warned: dict[str | None, float] = {}
 
     async def from_socket(self, payload: dict[str, Any], sender: str, were_waiting: Collection[int]) -> None:
@@ -90,13 +91,13 @@ class Counter:
         desk = self._desk
         if self._repeat_answer(origin):
             return
-        if not (desk.is_gm(origin.sender) or self._throttle.admits(origin.sender or "")):
+        ask = self._put_off.pop(origin, None)
+        if not (ask or desk.is_gm(origin.sender) or self._throttle.admits(origin.sender or "")):
             await self._slow_down(origin)
             return
-        ask = None
         try:
-            ask = understand(desk, request) if isinstance(request, Typed) else read_request(request)
-            await self._dispatch(origin, ask, were_waiting)
+            ask = ask or (understand(desk, request) if isinstance(request, Typed) else read_request(request))
+            await self._dispatch_or_put_off(origin, ask, were_waiting)
         except Refusal as refusal:
             # Remembered, so that a retry that was delayed cannot succeed behind its sender's back.
             if origin.channel == "chat" or (ask and not _only_reads(ask)):
@@ -126,6 +127,17 @@ class Counter:
         else:
             reply(desk, origin, "ready")
         return True
+
+    async def _dispatch_or_put_off(self, origin: Origin, ask: Ask, were_waiting: Collection[int]) -> None:
+        try:
+            await self._dispatch(origin, ask, were_waiting)
+        except NotYet:
+            if isinstance(ask, Ruling):
+                # By the time that the dice have landed, "the latest" may be another action.
+                number = meant(self._desk, ask.action, ask.number, origin.sender).number
+                ask = ask.model_copy(update={"number": number})
+            self._put_off[origin] = ask
+            raise
 
     async def _dispatch(self, origin: Origin, ask: Ask, were_waiting: Collection[int]) -> None:
         desk, sender = self._desk, origin.sender

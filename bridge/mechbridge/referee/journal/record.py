@@ -115,6 +115,11 @@ class Record:
         return self.status in ("undone", "cancelled", "refused")
 
     @property
+    def can_be_undone(self) -> bool:
+        """A refused action has written something only if Foundry would not let it be taken back."""
+        return self.status == "applied" or (self.status == "refused" and bool(self.written))
+
+    @property
     def latest(self) -> Draft:
         """What the next ruling builds on."""
         return self.held or Draft(self.terms, self.resolution)
