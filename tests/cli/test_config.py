@@ -21,7 +21,7 @@ def test_flags_beat_the_environment_which_beats_the_file(save, ships):
         "physical_dice = false  (default)",
         "tall-ships.knots = 8  (environment)",
         "tall-ships.wind = false  (file)",
-        "    Wind matters. Takes: true, false.",
+        "    Wind. Wind matters. Takes: true, false.",
     } <= set(lines)
 
 

@@ -155,3 +155,9 @@ def test_what_cannot_be_taken_back_is_admitted(serve):
     )
     assert "could not be taken back for certain: look at Dinghy," in imported(FLEET, server).stderr
     assert server.actor(ident("Black Pearl"))["flags"]["mechbridge"]["tall-ships"] == BATTERED
+
+
+def test_a_check_prints_the_sheets_as_a_file_that_gives_the_same():
+    *sheets, _verdict = (printed := imported(FLEET).stdout).splitlines()
+    assert "hull = 12" in sheets
+    assert imported("\n".join(sheets)).stdout == printed

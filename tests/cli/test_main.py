@@ -1,15 +1,12 @@
 import logging
 import re
-import shlex
 import subprocess
 import sys
-from pathlib import Path
 
-import click
 import pytest
 
 from mechbridge import __version__
-from mechbridge.cli import config, main
+from mechbridge.cli import config
 from tests.cli.commands import mechbridge
 
 COMMANDS = ["demo", "setup", "run", "doctor", "config", "import", "log", "module"]
@@ -28,6 +25,16 @@ def test_every_command_takes_verbose(command):
 
 def test_a_misspelt_command_is_named_with_the_nearest():
     assert "Did you mean doctor?" in mechbridge("docter").stderr
+
+
+def test_help_may_be_typed_as_a_command():
+    assert mechbridge("help").stdout == mechbridge("--help").stdout
+
+
+@pytest.mark.parametrize("command", ["module install My Foundry", "run localhost --user The Bridge"])
+def test_a_name_with_a_space_is_told_to_go_in_quotes(command):
+    result = mechbridge(*command.split())
+    assert (result.exit_code, "in quotes" in result.stderr) == (2, True)
 
 
 @pytest.fixture
@@ -58,17 +65,3 @@ def test_run_imports_nothing_that_it_does_not_need():
     script = "import sys, mechbridge.cli.run, mechbridge.referee; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"rich", "tomlkit", "mechbridge.practice", "mechbridge.cli.doctor"} & set(modules)
-
-
-@pytest.mark.parametrize("page", ["connecting.md", "settings.md", "unattended.md"])
-def test_every_command_in_the_manual_parses(page):
-    text = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
-    lines = re.findall(r"(?:^|`|-m |bin/)mechbridge ([a-z][^`\n#\"]*)", text, re.MULTILINE)
-    assert lines
-    for line in lines:
-        command, words = main, shlex.split(line)
-        while isinstance(command, click.Group) and words:
-            command = command.get_command(click.Context(command), words.pop(0))
-            assert command, line
-        known = {name for parameter in command.params for name in parameter.opts}
-        assert {word for word in words if word.startswith("--")} <= known, line

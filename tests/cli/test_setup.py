@@ -39,7 +39,7 @@ def test_its_answers_become_a_private_config_that_needs_no_arguments(server, con
 
 
 def test_each_wrong_answer_is_explained_and_asked_again(server):
-    answers = ["ftp://x", server.url, "ada", "nobody", "2", "wrong", "", PASSWORD, "", "stormy", "", "n"]
+    answers = ["ftp://x", server.url, "ada", "nobody", "2", "wrong", PASSWORD, "", "stormy", "", "n"]
     result = answering(*answers)
     for said in (
         "not a web address",
@@ -50,6 +50,19 @@ def test_each_wrong_answer_is_explained_and_asked_again(server):
     ):
         assert said in result.stdout
     assert (configured().settings.own.user, configured().password) == ("bridge", None)
+
+
+def test_a_retyped_password_is_never_taken_for_a_name(server):
+    result = answering(server.url, "", "wrong", "also wrong", PASSWORD, "", "", "")
+    assert result.stdout.count("refused the password") == 2
+    assert result.stdout.count("The users of") == 1
+    assert configured().password == PASSWORD
+
+
+def test_enter_after_a_refused_password_goes_back_to_the_users(server):
+    result = answering(server.url, "", "wrong", "", "gm", "", "", "")
+    assert result.stdout.count("The users of") == 2
+    assert configured().settings.own.user == "gm"
 
 
 def test_a_user_that_is_made_meanwhile_is_found(serve, monkeypatch):

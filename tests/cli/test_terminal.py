@@ -38,6 +38,19 @@ def test_colour_is_for_a_terminal_that_wants_it(monkeypatch, kind, no_color, col
     assert ("\x1b[" in printed(monkeypatch, "Warning: low fuel", kind)) == coloured
 
 
+def test_a_terminal_gets_whole_words_and_a_pipe_whole_lines(monkeypatch):
+    text = "Saved the file in /home/ada/my-own-folder/config.toml just now"
+    assert printed(monkeypatch, text) == f"{text}\n"
+    monkeypatch.setattr(Console, "fileno", lambda _: 1)
+    monkeypatch.setattr(os, "get_terminal_size", lambda _: os.terminal_size((16, 24)))
+    assert printed(monkeypatch, text, Console).splitlines() == [
+        "Saved the file",
+        "  in",
+        "  /home/ada/my-own-folder/config.toml",
+        "  just now",
+    ]
+
+
 def test_a_closed_pipe_stops_nothing(monkeypatch):
     reader, writer = os.pipe()
     os.close(reader)

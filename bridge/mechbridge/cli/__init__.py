@@ -57,6 +57,9 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         typed = args[0].lower()
+        if typed == "help":
+            click.echo(ctx.get_help())
+            ctx.exit()
         if (
             typed not in _COMMANDS
             and not ctx.resilient_parsing
@@ -64,6 +67,15 @@ class _Commands(click.Group):
         ):
             ctx.fail(f"No such command {args[0]!r}. Did you mean {near[0]}?")
         return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            if "unexpected extra argument" in error.message:
+                hint = 'If a name or a path has a space in it, put it "in quotes".'
+                raise click.UsageError(f"{error.message}. {hint}", error.ctx) from None
+            raise
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         with troubles.reported():

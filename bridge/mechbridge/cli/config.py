@@ -37,7 +37,7 @@ def config(**options: Any) -> None:
     say(f"Journals: {given.state_dir}")
     for setting, value in settings:
         choices = ", ".join(str(each).lower() for each in setting.choices)
-        meaning = setting.meaning or f"{setting.title}."
+        meaning = _meaning(setting)
         _show(setting.key, value, setting.source, f"{meaning} Takes: {choices}." if choices else meaning)
         if setting.key == "user":
             state = "not set" if given.password is None else "set, and never shown"
@@ -50,6 +50,12 @@ def _in_force(given: Configuration) -> Settings:
     except JournalError as fault:
         warn(str(fault))
         return given.settings
+
+
+def _meaning(setting: Setting) -> str:
+    """One that Foundry's dialog shows is written to be read under its title."""
+    titled = setting.in_foundry or not setting.meaning
+    return f"{setting.title}. {setting.meaning}".strip() if titled else setting.meaning
 
 
 def _value(setting: Setting) -> str:

@@ -42,7 +42,7 @@ def install(folder: str | None) -> None:
 
 
 @module.command("zip")
-@click.option("--url", help="The address of the folder that you will publish both files in.")
+@click.option("--url", metavar="URL", help="The address of the folder that you will publish both files in.")
 @click.option(
     "--output",
     type=click.Path(file_okay=False, path_type=Path),
@@ -66,6 +66,10 @@ def zip_module(url: str | None, output: Path) -> None:
     except OSError as error:
         raise click.ClickException(f"Could not write to {output}: {error.strerror}.") from error
     say(f"Wrote module.zip and module.json in {output.resolve()}", "green")
+    if url:
+        say("Publish both in that folder. In Foundry, install the module from the address of module.json.")
+    else:
+        say("Unpack module.zip into Data/modules/mechbridge on the server, and restart Foundry.")
 
 
 def find_data_folder() -> Path | None:

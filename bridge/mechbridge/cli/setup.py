@@ -20,7 +20,7 @@ from mechbridge.settings import Setting, SettingError
 _LOCAL_FOUNDRY = "http://localhost:30000"
 _ROLES = {0: "banned", 1: "Player", 2: "Trusted Player", 3: "Assistant Gamemaster", 4: "Gamemaster"}
 _MAKING_A_USER = (
-    "The bridge needs a Foundry user of its own. To make one:",
+    "The bridge needs a Foundry user of its own. If it has none yet:",
     "  - Log in to the world as Gamemaster, and open Game Settings, then User Management.",
     '  - Press Create Additional User. Name it "mechbridge" and give it a password.',
     "  - Set its role to Assistant Gamemaster, and press Save and Return.",
@@ -90,10 +90,25 @@ def _ask_login(login: Login, join_screen: JoinData, given: Configuration) -> tup
             name = _ask_user(login, join_screen, name) if ask else name
             usable = saved is not None and (name == own.user or given.password_source == "environment")
             login = replace(login, user=name, password=saved or "" if usable else ask_password(name))
-            return login, asyncio.run(_try_login(login))
+            return _log_in(login)
         except FoundryError as fault:
             say(str(fault), "red")
             ask, saved = True, None
+
+
+def _log_in(login: Login) -> tuple[Login, World]:
+    """People retype a refused password at the next prompt, whatever it asks, so that one must hide it."""
+    while True:
+        try:
+            return login, asyncio.run(_try_login(login))
+        except FoundryError as fault:
+            if "refused the password" not in str(fault):
+                raise
+            say(str(fault), "red")
+        say("Type it again, or press Enter to choose another user.")
+        if not (password := ask_password(login.user)):
+            raise FoundryError(f'Not logged in as "{login.user}".')
+        login = replace(login, password=password)
 
 
 def _ask_user(login: Login, join_screen: JoinData, known: str) -> str:

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import textwrap
 from typing import Literal, TextIO
 
 import click
@@ -20,15 +21,15 @@ _COLOURS: dict[str, Colour] = {
 }
 
 
-def say(text: str, colour: Colour | None = None) -> None:
-    """Print one line at once."""
+def say(text: str, colour: Colour | None = None, hang: int = 2) -> None:
+    """Print one line at once. What a terminal has no room for goes below it, indented by `hang`."""
     usual = next((each for start, each in _COLOURS.items() if text.startswith(start)), None)
-    _write(sys.stdout, text, colour or usual)
+    _write(sys.stdout, text, colour or usual, hang)
 
 
 def complain(text: str, colour: Colour | None = "red") -> None:
     """Like `say`, on standard error."""
-    _write(sys.stderr, text, colour)
+    _write(sys.stderr, text, colour, 2)
 
 
 def warn(text: str) -> None:
@@ -58,6 +59,19 @@ def _fitted(text: str, stream: TextIO | None) -> str:
     return text
 
 
+def _wrapped(line: str, stream: TextIO, hang: int) -> str:
+    """A terminal would break it in the middle of a word. A pipe or a file gets the line whole."""
+    try:
+        width = os.get_terminal_size(stream.fileno()).columns - 1
+    except (OSError, ValueError):
+        return line
+    if width <= hang:
+        return line
+    return textwrap.fill(
+        line, width, subsequent_indent=" " * hang, break_long_words=False, break_on_hyphens=False
+    )
+
+
 def _wants_colour() -> bool:
     """click leaves colour out of pipes by itself."""
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
@@ -66,10 +80,10 @@ def _wants_colour() -> bool:
     return sys.platform != "win32" or any(map(os.environ.get, ("WT_SESSION", "TERM_PROGRAM", "TERM")))
 
 
-def _write(stream: TextIO | None, text: str, colour: Colour | None) -> None:
+def _write(stream: TextIO | None, text: str, colour: Colour | None, hang: int) -> None:
     if stream is None:
         return
-    line = _fitted(text, stream)
+    line = _wrapped(_fitted(text, stream), stream, hang)
     if colour and _wants_colour():
         line = click.style(line, fg=colour)
     try:

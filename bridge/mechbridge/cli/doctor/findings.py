@@ -33,10 +33,10 @@ class Findings(list[Finding]):
 
     def _add(self, finding: Finding) -> None:
         self.append(finding)
-        say(f"{finding.verdict:<8}{finding.topic}: {finding.text}", _COLOURS[finding.verdict])
+        say(f"{finding.verdict:<8}{finding.topic}: {finding.text}", _COLOURS[finding.verdict], hang=8)
 
 
 def progress(line: str) -> None:
     """A warning is left out, since it comes again as a finding."""
     if not line.startswith("Warning"):
-        say(f"{'':<8}{line}")
+        say(f"{'':<8}{line}", hang=8)

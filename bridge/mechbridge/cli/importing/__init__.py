@@ -1,11 +1,11 @@
 """`mechbridge import`: sheets from a TOML file, for any ruleset that keeps its own."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
+import tomlkit
 
 from mechbridge.cli.configuration import Configuration
 from mechbridge.cli.importing.planning import plan_import
@@ -39,10 +39,16 @@ def import_(file: Path, actor_type: str | None, check: bool, **options: Any) -> 
     entries = read_units(file.expanduser(), given.rulesets)
     if check:
         for entry in entries:
-            say(f"{entry.heading} {json.dumps(entry.sheet, ensure_ascii=False, sort_keys=True)}")
+            _show(entry)
         say(f"No mistakes in {len(entries)} {'unit' if len(entries) == 1 else 'units'}.", "green")
     else:
         unless_stopped(_import(entries, given.login(), given, actor_type))
+
+
+def _show(entry: Entry) -> None:
+    sheet = tomlkit.dumps({entry.ruleset.id: {entry.name: entry.sheet}}, sort_keys=True)
+    for line in sheet.split("\n"):
+        say(line)
 
 
 async def _import(

@@ -31,10 +31,6 @@ class Entry:
     table: Document
 
     @property
-    def heading(self) -> str:
-        return f"[{self.ruleset.id}.{json.dumps(self.name, ensure_ascii=False)}]"
-
-    @property
     def sheet(self) -> Document:
         return self.sheet_from(self.table)
 
