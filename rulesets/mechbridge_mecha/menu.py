@@ -1,6 +1,7 @@
 """What a token's button offers."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from mechbridge.rules import Entry, Fight, Input, Option
 
@@ -79,18 +80,19 @@ def _piloting(mecha: Mecha) -> Iterator[Entry]:
 
 
 def _gm_tools(mecha: Mecha) -> Iterator[Entry]:
+    entry = partial(Entry, group=f"GM's tools for {mecha.unit}", on_self=True)
     scales = tuple(Option(scale.value, scale.label) for scale in Scale)
     damage = (
         Input("amount", "Damage", "number", 15),
         Input("scale", "Scale", "select", mecha.sheet.scale.value, scales),
     )
-    yield Entry("damage", "Take Damage", "Soaked as usual", "GM", inputs=damage, on_self=True)
+    yield entry("damage", "Take Damage", "Soaked as usual", inputs=damage)
     hits = Input("amount", f"{mecha.hit_word}s", "number", 1)
-    yield Entry("hits", f"Take {mecha.hit_word}s", "Not soaked", "GM", inputs=(hits,), on_self=True)
+    yield entry("hits", f"Take {mecha.hit_word}s", "Not soaked", inputs=(hits,))
     failed = [Option(each.id, each.name) for each in mecha.systems() if each.working < each.system.schticks]
     inputs = [Input("hits", f"{mecha.hit_word}s to remove", "number", mecha.hits)]
     if failed:
         choices = Option(EVERY_SYSTEM, "All"), Option("", "None"), *failed
         inputs.append(Input("system", "Systems to restore", "select", EVERY_SYSTEM, choices))
     unusable = "" if mecha.hits or failed else "Nothing needs repair."
-    yield Entry("repair", "Repair", group="GM", inputs=tuple(inputs), unusable=unusable, on_self=True)
+    yield entry("repair", "Repair", inputs=tuple(inputs), unusable=unusable)

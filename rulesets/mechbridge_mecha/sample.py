@@ -144,12 +144,12 @@ _PLACES = {
 _PLAYERS = "Blue Knight"
 
 _TIPS = [
-    "As Blue Knight, fire on the Ogre: !attack Beam Cannon at Red Ogre",
-    "As the GM, select Blue Knight and knock the Ogre into the wall: "
+    "Select Blue Knight and fire on the Ogre: !attack Beam Cannon at Red Ogre",
+    "As the GM, take that back with !undo",
+    "As the GM, set the dice and knock the Ogre into the wall: "
     "!attack Beam Cannon at Red Ogre attack=8 knockback=-5",
-    "Old Smoky is one Hit from breaking down, with its back turned: !attack Beam Cannon at Old Smoky",
-    "Brace for the reply with !defend, and read your sheet with !status",
-    "Turn a token to change the arc that an attack strikes. Take anything back with !undo",
+    "Brace for the reply with !defend, and read your sheet with !status Blue Knight",
+    "Select a token and turn it, to change the arc that an attack strikes.",
 ]
 
 

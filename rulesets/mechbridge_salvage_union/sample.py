@@ -6,6 +6,15 @@ from mechbridge.rules import Document, Sample, fold
 
 SQUARE = 100
 
+_TIPS = [
+    "Rustbucket is on its last 3 SP. Select Tin Lizzy and fire: !attack Red Laser at Rustbucket",
+    "As the GM, change the last attack's die with !rule attack=20, or take it back with !undo",
+    'With Tin Lizzy, catch two in a blast: !attack Mini Mortar at Gun Truck victims="Raider Band"',
+    "As the GM, select Warlord and hit back, then try Lizzy's shield on the card: "
+    "!attack Autocannon at Tin Lizzy attack=15",
+    "As the GM, mend the damage with !downtime Tin Lizzy, and check with !status Tin Lizzy",
+]
+
 
 def _id(name: str) -> str:
     return fold(name).ljust(16, "0")[:16]
@@ -69,6 +78,7 @@ def _salvager() -> tuple[Document, Document]:
     parts = [
         _item("Red Laser", "system", "Energy", "Hot (1)", damage="3 SP", range="close"),
         _item("Mini Mortar", "system", "Explosive (1)", damage="5 SP", range="medium", uses=5),
+        _item("Electro-Magnetic Shield Projector", "system", "Shield", techLevel="T3"),
         _item("Riveting Gun"),
         _item("Escape Hatch", "system", "Escape"),
         _item("Comms Module", "module"),
@@ -98,6 +108,7 @@ def _raiders() -> tuple[Document, Document, Document, Document]:
 def sample() -> Sample:
     lizzy, wren = _salvager()
     rustbucket, warlord, truck, band = _raiders()
+    crawler = _actor("Home", "union-crawler", {"sp": _full(20), "techLevel": "T1"}, [], player=True)
     places = [(lizzy, 3, 4), (rustbucket, 6, 4), (warlord, 10, 2), (truck, 10, 6), (band, 11, 7)]
     scene = {
         "_id": _id("The Scrap Flats"),
@@ -110,11 +121,4 @@ def sample() -> Sample:
         "walls": [],
         "regions": [],
     }
-    tips = [
-        "Rustbucket is on its last 3 SP. Select Tin Lizzy and type: !attack Red Laser at Rustbucket",
-        'Catch two in a blast: !attack Mini Mortar at Gun Truck victims="Raider Band"',
-        "As the GM, select Warlord and hit back: !attack Autocannon at Tin Lizzy",
-        "As the GM, change a die with !rule 1 critical=20, or take it all back with !undo",
-        "See how a unit is doing: !status Tin Lizzy",
-    ]
-    return Sample(scene, [lizzy, wren, rustbucket, warlord, truck, band], tips)
+    return Sample(scene, [lizzy, wren, crawler, rustbucket, warlord, truck, band], _TIPS)

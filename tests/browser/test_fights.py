@@ -104,3 +104,50 @@ async def test_mecha_attack_prompt_pick_amend_and_undo(gm, player, demo):
 
     await gm.button("Undo").click()
     await expect(gm.health("Red Ogre")).to_have_text("10/10")
+
+
+async def test_salvage_union_push_shield_blast_and_blank_damage(gm, player, demo):
+    truck = named(demo.server.world["actors"], "Gun Truck")
+    async with Person(demo.server, "Gamemaster") as other_tab:
+        change = {"_id": truck["items"][0]["_id"], "system": {"damage": ""}}
+        await other_tab.write("Item", "update", {"parentUuid": f"Actor.{truck['_id']}", "updates": [change]})
+    for seat in (gm, player):
+        await seat.open_fight("Salvage Union")
+
+    await gm.attack("Gun Truck", ".50 Cal Machine Gun", "Tin Lizzy")
+    await gm.button("Set…").click()
+    editor = gm.dialog("Edit an action")
+    await step(editor, "attack").get_by_role("spinbutton").fill("15")
+    await step(editor, "damage").get_by_role("spinbutton").fill("2")
+    await gm.submit(editor, "Apply")
+    await expect(player.health("Tin Lizzy")).to_have_text("7/9")
+    await player.button("Shield Projector").click()
+    await expect(player.log).to_contain_text("EP 9 → 7")
+
+    menu = await player.open_menu("Tin Lizzy", "Warlord")
+    await menu.get_by_role("radio", name="Mini Mortar").check()
+    await menu.get_by_role("checkbox", name="Raider Band").check()
+    await player.submit(menu, "Go: Mini Mortar")
+    await expect(gm.log).to_contain_text("with Mini Mortar")
+    await gm.macro(action="rule", number=2, pins={"attack": 3, "push/attack": 15, "heat_check": 19})
+    await player.button("Push").click()
+    await expect(gm.health("Raider Band")).to_have_text("4/6")
+
+
+async def test_salvage_union_repair_and_downtime(gm, player):
+    for seat in (gm, player):
+        await seat.open_fight("Salvage Union")
+    menu = await gm.open_menu("Tin Lizzy")
+    await menu.get_by_role("radio", name="Set a condition").check()
+    await menu.get_by_label("Part", exact=True).select_option(label="Red Laser (Intact)")
+    await gm.submit(menu, "Go:")
+
+    menu = await player.open_menu("Tin Lizzy")
+    await menu.get_by_role("radio", name="Repair with Riveting Gun").check()
+    await player.submit(menu, "Go:")
+    await expect(player.log).to_contain_text("EP 9 → 7")
+
+    menu = await gm.open_menu("Tin Lizzy")
+    await menu.get_by_role("radio", name="Downtime for the whole party").check()
+    await gm.submit(menu, "Go:")
+    await expect(player.log).to_contain_text("EP 7 → 9")

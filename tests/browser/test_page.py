@@ -1,3 +1,4 @@
+import pytest
 from playwright.async_api import expect
 
 from tests.support.people import Person, named, until
@@ -52,3 +53,13 @@ async def test_the_chat_keeps_typing_as_text_and_only_the_html_that_foundry_allo
     await expect(player.log).to_contain_text("Kept")
     kept = await player.log.locator(".message-content").last.inner_html()
     assert kept == '<p style="color:red">Kept<a data-n="1">link</a></p>'
+
+
+@pytest.mark.parametrize("width", [420, 680, 900])
+async def test_a_narrow_window_leaves_the_map_in_reach(gm, width):
+    await gm.page.set_viewport_size({"width": width, "height": 760})
+    await gm.open_fight("Mecha!")
+    await gm.attack("Blue Knight", "Beam Cannon", "Rifle Squad")
+    await expect(gm.log).to_contain_text("#1")
+    assert (await gm.page.locator("#map").bounding_box())["width"] > 380
+    assert await gm.page.evaluate("document.documentElement.scrollWidth") == width

@@ -24,7 +24,9 @@ export function showHud(table, client, map) {
       client.rendered("renderTokenHUD", { object: client.placeable(token) }, hud);
     }
     const { x, y, radius } = map.onScreen(token);
-    Object.assign(hud.style, { left: `${x + radius * 1.1}px`, top: `${y - radius * 0.9}px` });
+    // On a small map, the button would otherwise cover the token itself.
+    const reach = Math.max(radius, 18);
+    Object.assign(hud.style, { left: `${x + reach * 1.1}px`, top: `${y - reach * 0.9}px` });
   };
   table.watch(update);
   new ResizeObserver(update).observe(byId("board"));
