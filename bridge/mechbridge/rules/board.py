@@ -129,10 +129,6 @@ class Board:
     def regions(self) -> list[Document]:
         return list(self.look("regions"))
 
-    @property
-    def in_combat(self) -> bool:
-        return self.look("moment") is not None
-
     def is_combatant(self, unit: Unit) -> bool:
         """Whether the unit takes turns in the combat that is under way here."""
         combat = (self.look("moment") or "").partition(".")[0]
