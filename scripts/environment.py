@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -33,6 +34,7 @@ def prepare(lock: str) -> None:
 def run(module: str, *arguments: str) -> int:
     """Run a module of `.venv` from the top of the checkout, and return its exit status."""
     with subprocess.Popen([PYTHON, "-m", module, *arguments], cwd=ROOT) as process:
+        signal.signal(signal.SIGTERM, lambda *_: process.terminate())
         while True:
             try:
                 return process.wait()
