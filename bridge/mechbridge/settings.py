@@ -31,8 +31,8 @@ class Play(Strict):
     confirm: Literal["never", "grave", "players", "always"] = Field(
         "grave",
         title="Ask the GM first",
-        description="grave: when a player's unit would go down or die, or a powerplant would explode. "
-        "players: also for any harm to a player's unit.",
+        description="grave: before a player's unit falls or dies, and before any explosion of a powerplant. "
+        "players: before a player's unit is hurt at all, too.",
     )
     names: Names = Field(
         "display",

@@ -17,7 +17,7 @@ class Settings(Strict):
     facing: bool = Field(
         True,
         title="Tokens have a facing",
-        description="The arc comes from the target token's rotation, and a token that was never turned faces "
+        description="Which way the target's token is turned decides the arc, and a token that was never turned faces "
         "south (down the screen). Switch this off if your table does not turn its tokens, or every attack "
         "from the north will strike the Back. When it is off, every attack is Front.",
         json_schema_extra={"ask": "Does your table turn its tokens to show which way they face?"},

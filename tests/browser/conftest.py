@@ -1,6 +1,5 @@
 import asyncio
 import os
-import random
 import shutil
 
 import pytest
@@ -42,9 +41,7 @@ def version():
 
 
 @pytest.fixture
-async def demo(version, monkeypatch):
-    seeds = random.Random(1)
-    monkeypatch.setattr("mechbridge.referee.actions.acting.new_seed", lambda: seeds.randbytes(16).hex())
+async def demo(version):
     demo, stop = Demo(*load_rulesets(), version=version, say=print), asyncio.Event()
     await demo.open(0)
     playing = asyncio.create_task(demo.play(stop))

@@ -95,6 +95,7 @@ async def test_a_pick_that_is_not_on_offer_is_refused_and_the_prompt_stays(table
     assert (reply["status"], table.pool("Raider")) == ("refused", 2)
     assert (await table.press(table.gm, table.card(1, "gm"), "At random"))["status"] == "applied"
     assert sum(each["system"]["status"] == 2 for each in table.actor("Raider")["items"]) == 1
+    assert "System left to chance" in text_of(table.card(1))
 
 
 @pytest.mark.parametrize(("damage", "left"), [("half", 7), ("double", 1), (6, 3), (0, 9)])

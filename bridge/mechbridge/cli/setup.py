@@ -12,7 +12,16 @@ from mechbridge.cli.module import MODULE_ID, find_data_folder, install_module
 from mechbridge.cli.options import connection_options, flags_of
 from mechbridge.cli.saving import save_config
 from mechbridge.cli.terminal import say, shown
-from mechbridge.foundry import Address, FoundryError, JoinData, Login, World, connect, join_data
+from mechbridge.foundry import (
+    Address,
+    FoundryError,
+    JoinData,
+    Login,
+    World,
+    WrongPassword,
+    connect,
+    join_data,
+)
 from mechbridge.foundry.attendance import standing_warnings
 from mechbridge.foundry.users import ASSISTANT, find_user, role, unfit
 from mechbridge.settings import Setting, SettingError
@@ -101,9 +110,7 @@ def _log_in(login: Login) -> tuple[Login, World]:
     while True:
         try:
             return login, asyncio.run(_try_login(login))
-        except FoundryError as fault:
-            if "refused the password" not in str(fault):
-                raise
+        except WrongPassword as fault:
             say(str(fault), "red")
         say("Type it again, or press Enter to choose another user.")
         if not (password := ask_password(login.user)):

@@ -2,7 +2,14 @@
 
 from mechbridge.foundry.address import Address, Login
 from mechbridge.foundry.duty import claim_duty
-from mechbridge.foundry.errors import Disconnected, Fatal, FoundryError, Unavailable, WriteRefused
+from mechbridge.foundry.errors import (
+    Disconnected,
+    Fatal,
+    FoundryError,
+    Unavailable,
+    WriteRefused,
+    WrongPassword,
+)
 from mechbridge.foundry.events import (
     ActorChanged,
     CombatChanged,
@@ -44,6 +51,7 @@ __all__ = [
     "World",
     "Write",
     "WriteRefused",
+    "WrongPassword",
     "claim_duty",
     "connect",
     "join_data",

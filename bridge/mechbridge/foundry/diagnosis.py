@@ -11,7 +11,7 @@ from urllib.parse import urljoin
 import aiohttp
 
 from mechbridge.foundry.address import Address
-from mechbridge.foundry.errors import Fatal, FoundryError, NotFoundry, Unavailable, printable
+from mechbridge.foundry.errors import Fatal, FoundryError, NotFoundry, Unavailable, WrongPassword, printable
 
 _NO_TLS = ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE", "UNKNOWN_PROTOCOL")
 
@@ -72,7 +72,9 @@ def no_session(address: Address, reply: Reply) -> FoundryError:
 def no_login(address: Address, reply: Reply, name: object) -> FoundryError:
     user = f'"{printable(name)}"'
     if "JOIN.ErrorInvalidPassword" in reply.text:
-        return Fatal(f"Foundry refused the password for {user}: use the one set under User Management.")
+        return WrongPassword(
+            f"Foundry refused the password for {user}: use the one set under User Management."
+        )
     if "JOIN.ErrorUserDoesNotExist" in reply.text:
         return Fatal(f"Foundry does not know the user {user}: create it under User Management.")
     if "JOIN.ErrorBanned" in reply.text:

@@ -9,6 +9,10 @@ class Fatal(FoundryError):
     """Waiting cannot cure it. The message names the cure."""
 
 
+class WrongPassword(Fatal):
+    """The user exists, and that is not their password."""
+
+
 class NotFoundry(Fatal):
     """Some other program answers at the address."""
 

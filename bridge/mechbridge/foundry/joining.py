@@ -91,7 +91,7 @@ async def connect(
             say(f"Warning: {login.address} is not encrypted, so others on the network can read the password.")
         await screen.session.log_in(user, login.password)
     say(f'Loading "{printable(data.title)}"...')
-    # The server binds a user to a socket only as it connects, so this takes a new one.
+    # The socket that listed the users stays anonymous for good, so the world needs a fresh one.
     wire = Wire()
     try:
         return await _load(Link(wire, timings, say), wire, screen.session, timings)

@@ -1,4 +1,4 @@
-"""The one queue: request, resolve, prompt, journal, write, card. Also amendment, undo and recovery."""
+"""Sees each request through to its card, and keeps the means to amend, undo and recover it."""
 
 from mechbridge.referee.checkup import Checkup, checkup
 from mechbridge.referee.house_rules import with_house_rules

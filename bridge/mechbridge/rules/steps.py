@@ -1,7 +1,7 @@
 """Every die and judgement of a resolution, each under a stable key.
 
-A step's value is its pin, or else its default. Chance comes from an HMAC of the action's secret seed and the
-step's key, so changing one step never reshuffles another.
+A pin settles a step; without one it takes its default. Each key draws its own stream of chance from the
+action's seed, by HMAC, which is why the other dice stay put when the GM changes one.
 """
 
 import hmac

@@ -39,7 +39,7 @@ class Row:
 _OVERHEATED = "It is shut down, and Vulnerable, until its next turn ends."
 REACTOR_OVERLOAD = Table(
     {
-        20: Row("Reactor Overdrive", "An extra action this turn, or a free Push within 10 minutes.", "good"),
+        20: Row("Reactor Overdrive", "Act once more now, or Push for free in the next 10 minutes.", "good"),
         (11, 19): Row("Reactor Overheat", _OVERHEATED, burns=1, shuts_down=True),
         (6, 10): Row("Module Overload", "A Module burns out.", loss=Loss("module")),
         (2, 5): Row("System Overload", "A System burns out.", loss=Loss("system")),

@@ -55,7 +55,7 @@ class Rewording:
         logged = f"{verb} {key} ({values})" if values else f"{verb} {key}"
         if now is None:
             return Remark(f"{self.who} {reveal(logged, Audience.GM)}, which was not reached", topic=key)
-        return self._remark(key, logged, _in_public(now, "rerolled" if key in self.rerolled else "changed"))
+        return self._remark(key, logged, _in_public(now, verb))
 
     def _remark(self, topic: str, logged: str, detail: str) -> Remark:
         return Remark(
@@ -68,8 +68,10 @@ def _in_public(step: Taken, verb: str) -> str:
         return ""
     if step.kind == "choice":
         return f": {step.shown}"
+    if verb == "unpinned":
+        return f": {step.label} left to {'the rules' if step.kind == 'amount' else 'chance'}"
     # An amount can give an NPC's figures away, so the table gets only its name.
-    return f": {step.label} {verb}" if step.kind == "amount" else f": {step.label} {verb} to {step.shown}"
+    return f": {step.label} changed" if step.kind == "amount" else f": {step.label} {verb} to {step.shown}"
 
 
 def gms_rewording(desk: Desk, record: Record, ruling: Ruling, sender: str | None) -> Rewording:
