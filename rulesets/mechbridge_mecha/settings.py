@@ -17,7 +17,7 @@ class Settings(Strict):
     facing: bool = Field(
         True,
         title="Tokens have a facing",
-        description="Which way the target's token is turned decides the arc, and a token that was never turned faces "
+        description="A target's facing decides the arc, and a token that was never turned faces "
         "south (down the screen). Switch this off if your table does not turn its tokens, or every attack "
         "from the north will strike the Back. When it is off, every attack is Front.",
         json_schema_extra={"ask": "Does your table turn its tokens to show which way they face?"},
@@ -53,7 +53,7 @@ class Settings(Strict):
         ge=0,
         le=99,
         title="Crit check difficulty without Effect",
-        description="For Hits that come with no Effect: a blast's, or those that the GM deals.",
+        description="For Hits dealt directly, by a blast or by the GM, where there is no Effect.",
     )
     crit_takes: Literal["schtick", "system"] = Field(
         "schtick",

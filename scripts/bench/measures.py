@@ -77,8 +77,8 @@ async def attacks(effort: Effort) -> AsyncIterator[Row]:
 async def cursors(effort: Effort) -> AsyncIterator[Row]:
     """One process runs all the servers, so the quiet tables bear the cost of relaying too."""
     async with _pair(skirmish()) as quiet, _pair(skirmish()) as busy:
-        for table in busy:
-            await table.move_cursors()
+        for table in (*quiet, *busy):
+            await table.seat_players(moving=table in busy)
         times = await _medians([*quiet, *busy], effort.attacks)
     yield _growth("With eight players' cursors moving", times[:2], times[2:])
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
+import aiohttp
 import psutil
 
 from mechbridge.practice.server import PracticeServer
@@ -109,13 +110,27 @@ class Table(AsyncExitStack):
             times.append(await self.ask(HIT))
         return times
 
-    async def move_cursors(self) -> None:
-        """Eight players join, and keep their mice moving until the table closes."""
+    async def seat_players(self, *, moving: bool) -> None:
+        """Eight players join. They decode nothing, or this process would do their browsers' work."""
+        http = await self.enter_async_context(aiohttp.ClientSession())
         for player in PLAYERS:
-            self.callback(asyncio.create_task(_wave(await self._seat(player), player)).cancel)
+            query = {"session": self.server.seat(player), "EIO": "4", "transport": "websocket"}
+            socket = await http.ws_connect(f"{self.server.url}/socket.io/", params=query)
+            self.push_async_callback(socket.close)
+            await socket.send_str("40")
+            self.callback(asyncio.create_task(_listen(socket)).cancel)
+            if moving:
+                self.callback(asyncio.create_task(_wave(socket, player)).cancel)
 
 
-async def _wave(client: Any, player: str) -> None:
+async def _listen(socket: aiohttp.ClientWebSocketResponse) -> None:
+    async for message in socket:
+        if message.data == "2":
+            await socket.send_str("3")
+
+
+async def _wave(socket: aiohttp.ClientWebSocketResponse, player: str) -> None:
     for step in itertools.count():
-        await client.emit("userActivity", (player, {"cursor": {"x": step, "y": step}, "sceneId": SCENE}))
+        activity = {"cursor": {"x": step, "y": step}, "sceneId": SCENE}
+        await socket.send_str("42" + json.dumps(["userActivity", player, activity]))
         await asyncio.sleep(1 / CURSOR_MOVES_A_SECOND)
