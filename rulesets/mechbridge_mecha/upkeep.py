@@ -79,11 +79,7 @@ def _health(actor: Document) -> dict[str, int]:
 
 def _follow_defense(mecha: Mecha, edit: SheetEdited) -> None:
     """Taking the icon off by hand drops the defense."""
-    had_icon = any(
-        ACTIVE_DEFENSE.id in dig(effect, "statuses", ()) for effect in dig(edit.before, "effects", ())
-    )
-    taken_off = had_icon and not mecha.unit.has_status(ACTIVE_DEFENSE)
-    mecha.set_defending(mecha.sheet.active_defense and not taken_off)
+    mecha.set_defending(mecha.sheet.active_defense and not edit.took_off(ACTIVE_DEFENSE))
 
 
 def checkup(fight: Fight[Settings]) -> Iterator[str]:

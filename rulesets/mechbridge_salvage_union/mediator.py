@@ -13,10 +13,11 @@ from .harm.damage import Blow, take_damage
 from .harm.injury import critical_injury
 from .options import WORD, Text
 from .settings import Fight
+from .sheets.burns import burn_due, put_out
 from .sheets.notation import MOST, Damage, damage_from
 from .sheets.parts import Condition
 from .sheets.sheet import Pool, Sheet, targets_of
-from .sheets.states import BURN_DUE, VULNERABLE, is_dead, mark_down, mark_up, move, past_help, put_out
+from .sheets.states import VULNERABLE, is_dead, mark_down, mark_up, move, past_help
 from .steps import DAMAGE_DICE, RESTORED
 from .workshop.repair import Job, find_job
 
@@ -68,12 +69,12 @@ def _rolled(fight: Fight, given: Damage) -> int:
 
 
 def burn(fight: Fight) -> None:
-    targets = [target.checked() for target in targets_of(fight) if target.unit.number(BURN_DUE)]
+    targets = [target.checked() for target in targets_of(fight) if burn_due(fight, target)]
     if not targets:
         raise Refusal(f"No Burn is due on {listed(fight.targets)}.", "invalid")
     fight.report.title = f"Burn on {listed(targets)}"
     for target in _in_turn(fight, targets):
-        due = max(target.unit.number(BURN_DUE) or 0, 0)
+        due = burn_due(fight, target)
         put_out(target)
         take_damage(fight, target, Blow(due, target.points))
 

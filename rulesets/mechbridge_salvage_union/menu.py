@@ -8,10 +8,11 @@ from mechbridge.rules import Entry, Input, Option
 from .cockpit import NOBODY, pilots_for
 from .combat.blast import bystanders, is_nearby
 from .settings import Fight
+from .sheets.burns import burn_due
 from .sheets.crew import is_empty, linked_pilot, pilot_of
 from .sheets.parts import Condition
 from .sheets.sheet import Sheet, reads
-from .sheets.states import BURN_DUE, SHUTDOWN, VULNERABLE, is_dead, why_helpless
+from .sheets.states import SHUTDOWN, VULNERABLE, is_dead, why_helpless
 from .weapons import Weapon, unarmed, weapons_of, why_unusable
 from .workshop.patching import MAINTENANCE, why_unpatchable
 from .workshop.repair import MASS_REPAIR, damaged_on, jobs_on
@@ -34,7 +35,7 @@ def menu(fight: Fight) -> Iterator[Entry]:
         yield from _crew(fight, sheet)
     yield Entry("status", "Status", "Pools, parts and pilot", on_self=True)
     if fight.by_gm:
-        yield from _gm_tools(sheet)
+        yield from _gm_tools(fight, sheet)
 
 
 def _attack(fight: Fight, sheet: Sheet, weapon: Weapon) -> Entry:
@@ -118,7 +119,7 @@ def _crew(fight: Fight, mech: Sheet) -> Iterator[Entry]:
         yield Entry("pilot", "Choose pilot", f"Now {pilot or 'nobody'}", inputs=(picker,))
 
 
-def _gm_tools(sheet: Sheet) -> Iterator[Entry]:
+def _gm_tools(fight: Fight, sheet: Sheet) -> Iterator[Entry]:
     entry = partial(Entry, group=f"GM's tools for {sheet}", on_self=True)
     amount = Input("amount", "Damage", "text", f"2 {sheet.points}", hint="Such as 3 SP, 5 HP or 2d6.")
     yield entry("damage", "Deal damage", inputs=(amount,))
@@ -134,7 +135,7 @@ def _gm_tools(sheet: Sheet) -> Iterator[Entry]:
         part = Input("part", "Part", "select", parts[0].id, parts)
         condition = Input("condition", "Condition", "select", "damaged", conditions)
         yield entry("condition", "Set a condition", inputs=(part, condition))
-    if due := sheet.unit.number(BURN_DUE):
+    if due := burn_due(fight, sheet):
         yield entry("burn", "Apply the Burn now", f"{due} {sheet.points}")
     marked = sheet.unit.has_status(VULNERABLE)
     yield entry("vulnerable", "End Vulnerable" if marked else "Make Vulnerable", options={"off": marked})

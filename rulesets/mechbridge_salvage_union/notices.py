@@ -18,9 +18,10 @@ from mechbridge.rules import (
 from .combat.automation import proposals_for
 from .harm.damage import has_critical_table
 from .settings import Fight
+from .sheets.burns import BURNING, burn_due, put_out
 from .sheets.parts import FLAGS, Condition
 from .sheets.sheet import Sheet
-from .sheets.states import BURN_DUE, DOWN, RESTART, SHUTDOWN, mark_up, power_up, why_helpless
+from .sheets.states import DOWN, RESTART, SHUTDOWN, mark_up, power_up, why_helpless
 
 RESTART_TURN = f"{FLAGS}.restart_turn"
 
@@ -56,13 +57,15 @@ def _turn_started(event: TurnStarted, fight: Fight, sheet: Sheet) -> Iterator[Pr
 
 def _turn_ended(event: TurnEnded, fight: Fight, sheet: Sheet) -> Iterator[Proposal]:
     unit = sheet.unit
-    if unit.number(BURN_DUE):
+    if burn_due(fight, sheet):
         yield Proposal(_on(fight, "burn"), f"burn:{unit.id}:{event.moment}")
     if unit.get(RESTART) == "turn" and unit.get(RESTART_TURN) == event.moment and unit.has_status(SHUTDOWN):
         yield _by(fight, "restart", event.moment)
 
 
 def _edited(event: SheetEdited, fight: Fight, sheet: Sheet) -> Iterator[Proposal]:
+    if event.took_off(BURNING):
+        put_out(sheet)
     health = sheet.health
     if not health.readable:
         return

@@ -8,11 +8,12 @@ from mechbridge.rules import Audience, listed
 from .combat.traits import TRAITS, is_understood
 from .harm.injury import INJURIES
 from .settings import Fight
+from .sheets.burns import burn_due
 from .sheets.crew import PILOT, is_empty, linked_pilot, pilot_of
 from .sheets.notation import is_blank
 from .sheets.parts import Condition
 from .sheets.sheet import CARGO, Sheet, targets_of
-from .sheets.states import BURN_DUE, SHUTDOWN, UNCONSCIOUS, is_dead, is_vulnerable, show
+from .sheets.states import SHUTDOWN, UNCONSCIOUS, is_dead, is_vulnerable, show
 from .weapons import weapons_of
 
 
@@ -31,7 +32,7 @@ def _describe(fight: Fight, sheet: Sheet) -> None:
             show(fight, pool, pool.value)
         elif known:
             fight.report.note(sheet.fault_in(pool), "harm")
-    if states := list(_states(sheet)):
+    if states := list(_states(fight, sheet)):
         fight.report.note(" · ".join(states), "harm")
     if known:
         _describe_parts(fight, sheet)
@@ -39,13 +40,13 @@ def _describe(fight: Fight, sheet: Sheet) -> None:
         _describe_pilot(fight, sheet)
 
 
-def _states(sheet: Sheet) -> Iterator[str]:
+def _states(fight: Fight, sheet: Sheet) -> Iterator[str]:
     if sheet.condition or is_dead(sheet):
         yield f"Chassis {sheet.condition}" if sheet.condition else "Dead"
     yield from (state.name for state in (UNCONSCIOUS, SHUTDOWN) if sheet.unit.has_status(state))
     if is_vulnerable(sheet):
         yield "Vulnerable"
-    if due := sheet.unit.number(BURN_DUE):
+    if due := burn_due(fight, sheet):
         yield f"Burning for {due} {sheet.points}"
     yield from (injury.times(count) for injury in INJURIES if (count := injury.count(sheet)))
 

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.support.games import brawler, duel, guns, mech, part, pilot
 from tests.support.table import HIT, buttons_of, text_of
 from tests.support.worlds import SCENE, ident
@@ -156,6 +158,56 @@ async def test_burn_lands_once_as_the_targets_turn_ends_and_is_undone_before_its
     replies = [await table.gm.ask(action="undo", number=number) for number in (1, 2, 1)]
     assert [reply.get("code") for reply in replies] == ["conflict", None, None]
     assert (table.pool("Raider"), table.statuses("Raider")) == (9, set())
+
+
+async def two_burns(table, **settings):
+    flamers = [part(f"Flamer {n}", damage="1 SP", traits=[f"Burn ({n})"]) for n in (3, 2)]
+    actors = [mech("Lizzy", items=flamers), mech("Raider")]
+    await table.open(actors, combats=combat("Lizzy", "Raider"), settings=settings)
+    await table.attack(weapon="Flamer 3")
+    await table.attack(weapon="Flamer 2")
+    await go_to(table, 1, 1)
+
+
+@pytest.mark.parametrize("stacks", [False, True])
+@pytest.mark.parametrize(("number", "burn_left"), [(1, 2), (2, 3)])
+@pytest.mark.parametrize("ruling", [{"action": "undo"}, {"action": "rule", "pins": {"attack": 3}}])
+async def test_taking_back_one_of_two_burns_leaves_the_other(table, stacks, number, burn_left, ruling):
+    await two_burns(table, **{"salvage-union.burn_stacks": stacks})
+    assert (await table.gm.ask(number=number, **ruling))["status"] != "refused"
+    assert (table.pool("Raider"), table.statuses("Raider")) == (8, {"burning"})
+    await go_to(table, 2, 0)
+    assert (table.pool("Raider"), table.statuses("Raider")) == (8 - burn_left, set())
+
+
+@pytest.mark.parametrize("order", [(1, 2), (2, 1)])
+async def test_the_flame_goes_with_the_last_burn_to_be_undone(table, order):
+    await two_burns(table)
+    await table.restart()
+    for number in order:
+        assert (await table.gm.ask(action="undo", number=number))["status"] == "undone"
+    await go_to(table, 2, 0)
+    assert (table.pool("Raider"), table.statuses("Raider")) == (9, set())
+
+
+async def test_taking_the_flame_off_by_hand_puts_the_burn_out(table):
+    await two_burns(table)
+    raider = table.actor("Raider")
+    removal = {"parentUuid": f"Actor.{raider['_id']}", "ids": [each["_id"] for each in raider["effects"]]}
+    await table.gm.write("ActiveEffect", "delete", removal)
+    await go_to(table, 2, 0)
+    assert table.pool("Raider") == 7
+    assert (await table.gm.ask(action="undo", number=1))["status"] == "undone"
+    assert (table.pool("Raider"), table.statuses("Raider")) == (8, set())
+
+
+async def test_undoing_a_burn_leaves_a_flame_that_the_gm_put_there(table):
+    raider = mech("Raider") | {"effects": [{"_id": ident("fire"), "name": "Fire", "statuses": ["burning"]}]}
+    flamer = part("Flamer", damage="1 SP", traits=["Burn (2)"])
+    await table.open([mech("Lizzy", items=[flamer]), raider], combats=combat("Lizzy", "Raider"))
+    await table.attack(weapon="Flamer")
+    await table.gm.ask(action="undo")
+    assert (table.pool("Raider"), table.statuses("Raider")) == (9, {"burning"})
 
 
 async def test_the_defeated_mark_comes_and_goes_with_the_action(table):

@@ -152,10 +152,17 @@ class Board:
         return self._items[uuid]
 
     def note(
-        self, unit: Unit, cell: Cell, before: Any, after: Any, label: str, gauge: Gauge | None = None
+        self,
+        unit: Unit,
+        cell: Cell,
+        before: Any,
+        after: Any,
+        label: str,
+        gauge: Gauge | None = None,
+        follows: str = "",
     ) -> None:
         """Keep one change for each cell: from its first value to its last."""
         if first := self.changes.get(cell):
             self.changes[cell] = replace(first, after=after, gauge=gauge or first.gauge)
         else:
-            self.changes[cell] = Change(cell, before, after, f"{unit.name}: {label}", gauge)
+            self.changes[cell] = Change(cell, before, after, f"{unit.name}: {label}", gauge, follows)

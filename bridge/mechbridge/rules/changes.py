@@ -37,11 +37,14 @@ class Gauge:
 
 @dataclass(frozen=True)
 class Change:
+    """`follows` is that of the `Status` in a status cell."""
+
     cell: Cell
     before: Any
     after: Any
     label: str
     gauge: Gauge | None = None
+    follows: str = ""
 
     def same(self, one: Any, other: Any) -> bool:
         """Whether two values of this cell mean the same. A status or an item is there, or is not."""

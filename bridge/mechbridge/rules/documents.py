@@ -61,3 +61,7 @@ def effects_with(actor: Document, status: str) -> list[Document]:
     """The actor's effects that show `status` now."""
     effects = actor.get("effects") or ()
     return [each for each in effects if status in (each.get("statuses") or ()) and not each.get("disabled")]
+
+
+def is_our_icon(effect: Document) -> bool:
+    return bool(dig(effect, "flags.mechbridge.status"))

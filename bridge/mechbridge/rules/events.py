@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from .documents import Document, dig
+from .documents import Document, dig, effects_with
 from .fight import Request
 from .pins import Value
+from .units import Status
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,10 @@ class SheetEdited:
 
     def changed(self, path: str) -> bool:
         return bool(dig(self.before, path) != dig(self.after, path))
+
+    def took_off(self, status: Status) -> bool:
+        """Whether it removed that icon, or switched it off."""
+        return bool(effects_with(self.before, status.id)) and not effects_with(self.after, status.id)
 
 
 @dataclass(frozen=True, slots=True)

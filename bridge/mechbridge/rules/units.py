@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from .changes import Cell, Gauge, Harm
-from .documents import Document, dig, effects_with, whole_number, with_value
+from .documents import Document, dig, effects_with, is_our_icon, whole_number, with_value
 from .secrecy import Audience, secret, unmarked
 
 if TYPE_CHECKING:
@@ -20,12 +20,17 @@ _NAME_SHOWN_TO_ALL = (30, 50)  # Foundry's "Hovered by Anyone" and "Always for E
 
 @dataclass(frozen=True, slots=True)
 class Status:
-    """An icon on a token. An `overlay` covers the whole token."""
+    """An icon on a token. An `overlay` covers the whole token.
+
+    Several actions can share an icon that `follows` the path of an object in which each sets a key of its
+    own: an undo or an amendment leaves it on for as long as any of those keys is set.
+    """
 
     id: str
     name: str
     icon: str
     overlay: bool = False
+    follows: str = ""
 
 
 DEAD = Status("dead", "Dead", "icons/svg/skull.svg", overlay=True)
@@ -180,7 +185,7 @@ class Unit(Fields):
     def has_status(self, status: Status | str, *, ours: bool = False) -> bool:
         """With `ours`, only an icon that the bridge put there counts."""
         effects = effects_with(self.document, status if isinstance(status, str) else status.id)
-        return any(not ours or dig(effect, "flags.mechbridge.status") for effect in effects)
+        return any(not ours or is_our_icon(effect) for effect in effects)
 
     def add_status(self, status: Status) -> None:
         flags = {"core": {"overlay": status.overlay}, "mechbridge": {"status": status.id}}
@@ -194,7 +199,8 @@ class Unit(Fields):
     def _show(self, status: Status, effects: list[Document]) -> None:
         before = effects_with(self.document, status.id)
         others: Iterable[Document] = (e for e in self.get("effects", ()) if e not in before)
-        self.board.note(self, Cell("status", self.uuid, status.id), before, effects, f"{status.name} icon")
+        cell = Cell("status", self.uuid, status.id)
+        self.board.note(self, cell, before, effects, f"{status.name} icon", follows=status.follows)
         self.board.sheets[self.uuid] = {**self.document, "effects": [*others, *effects]}
 
     def set_defeated(self, defeated: bool) -> None:

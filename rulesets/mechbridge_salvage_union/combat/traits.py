@@ -7,9 +7,9 @@ from mechbridge.rules import Harm, fold
 from mechbridge_salvage_union.harm.damage import Blow, take_damage
 from mechbridge_salvage_union.harm.injury import MAJOR, injure
 from mechbridge_salvage_union.settings import Fight
+from mechbridge_salvage_union.sheets.burns import burn_due, set_alight
 from mechbridge_salvage_union.sheets.notation import Points, Trait
 from mechbridge_salvage_union.sheets.sheet import Sheet
-from mechbridge_salvage_union.sheets.states import BURN_DUE, BURNING
 from mechbridge_salvage_union.steps import BURN
 from mechbridge_salvage_union.weapons import Weapon
 
@@ -49,10 +49,8 @@ def _burn(wound: Wound) -> None:
     if not amount or not target.health.value:
         return
     if fight.board.is_combatant(target.unit):
-        due = target.unit.number(BURN_DUE) or 0
-        due = due + amount if fight.settings.burn_stacks else max(due, amount)
-        target.unit.set(BURN_DUE, due, "Burn")
-        target.unit.add_status(BURNING)
+        set_alight(target, amount)
+        due = burn_due(fight, target)
         target.unit.suffer(Harm.HURT)
         fight.report.note(f"{target} will Burn for {due} {target.points} when its turn ends.", "harm")
     elif fight.steps.choose(BURN, "later", offer=True) == "now":

@@ -5,16 +5,15 @@ from typing import Literal
 from mechbridge.rules import DEAD, Harm, Status
 from mechbridge_salvage_union.settings import Fight
 
+from .burns import put_out
 from .parts import FLAGS, Condition
 from .sheet import Pool, Sheet
 
 UNCONSCIOUS = Status("unconscious", "Unconscious", "icons/svg/unconscious.svg", overlay=True)
 SHUTDOWN = Status("shutdown", "Shut down", "icons/svg/sleep.svg")
-BURNING = Status("burning", "Burning", "icons/svg/fire.svg")
 VULNERABLE = Status("vulnerable", "Vulnerable", "icons/svg/target.svg")
 
 DOWN = f"{FLAGS}.down"
-BURN_DUE = f"{FLAGS}.burn"
 RESTART = f"{FLAGS}.restart"
 
 
@@ -83,11 +82,6 @@ def shut_down(sheet: Sheet, restart: Literal["turn", "hour"]) -> None:
 def power_up(sheet: Sheet) -> None:
     sheet.unit.clear_status(SHUTDOWN)
     _unset(sheet, RESTART, "restart")
-
-
-def put_out(sheet: Sheet) -> None:
-    _clear_ours(sheet, BURNING)
-    _unset(sheet, BURN_DUE, "Burn")
 
 
 def _clear_ours(sheet: Sheet, status: Status) -> None:

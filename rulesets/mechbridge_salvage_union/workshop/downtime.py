@@ -4,10 +4,11 @@ from mechbridge.rules import Refusal, Strict, Unit, listed
 from mechbridge_salvage_union.harm.injury import INJURIES
 from mechbridge_salvage_union.options import TechLevel
 from mechbridge_salvage_union.settings import Fight
+from mechbridge_salvage_union.sheets.burns import put_out
 from mechbridge_salvage_union.sheets.crew import pilot_of
 from mechbridge_salvage_union.sheets.parts import Condition
 from mechbridge_salvage_union.sheets.sheet import CRAWLER, Pool, Sheet, each_once, reads
-from mechbridge_salvage_union.sheets.states import is_dead, mark_up, move, power_up, put_out
+from mechbridge_salvage_union.sheets.states import is_dead, mark_up, move, power_up
 
 from .repair import Job, jobs_on
 from .tools import crawler_tech_level, union_crawler

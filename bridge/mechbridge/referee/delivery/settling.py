@@ -1,7 +1,8 @@
 """Moves the world from what an action has written to what it should have, keeping all that happened since.
 
-An undo is the case where it should have written nothing. A gauge gets its difference, within its bounds.
-Anything else is written only if it is still as the action left it; if not, that is a conflict.
+An undo is the case where it should have written nothing. A gauge gets its difference, within its bounds, and
+a shared icon follows its causes. Anything else is written only if it is still as the action left it; if not,
+that is a conflict.
 """
 
 from collections.abc import Callable, Collection, Iterable
@@ -11,6 +12,7 @@ from typing import Any
 from mechbridge.referee.delivery.cells import GONE
 from mechbridge.rules import excerpt, whole_number
 from mechbridge.rules.changes import Cell, Change, Gauge
+from mechbridge.rules.documents import is_our_icon
 
 _MOST_NAMED = 12
 
@@ -58,6 +60,8 @@ def settle(
     due = {change.cell: change for change in wanted}
     settlement = Settlement()
     for cell, change in (done | due).items():
+        if change.follows:
+            continue
         first = done.get(cell, change).before
         reached = done[cell].after if cell in done else first
         step = replace(change, before=reached, after=change.after if cell in due else first)
@@ -69,7 +73,30 @@ def settle(
         account = replace(change, before=first, after=reached)
         if account.moves or cell in due:
             settlement.written.append(account)
+    for icon in (each for each in (done | due).values() if each.follows):
+        _follow(icon, present, settlement)
+        if icon.cell in due:
+            settlement.written.append(icon)
     return settlement
+
+
+def _follow(icon: Change, present: Callable[[Change], Any], settlement: Settlement) -> None:
+    """Plan the write that shows an icon just if one of its causes is set after all the other writes."""
+    now, home = present(icon), Cell("field", icon.cell.actor, icon.follows)
+    if now is GONE:
+        return
+    found = present(replace(icon, cell=home))
+    causes = dict(found) if isinstance(found, dict) else {}
+    for write in settlement.writes:
+        path, _, key = write.cell.name.rpartition(".")
+        if replace(write.cell, name=path) == home:
+            causes[key] = write.after
+    if any(causes.values()):
+        step = replace(icon, before=now, after=now or icon.after or icon.before)
+    else:
+        step = replace(icon, before=now, after=[] if all(map(is_our_icon, now)) else now)
+    if step.moves:
+        settlement.writes.append(step)
 
 
 def _take(move: _Move, settlement: Settlement) -> Any:
