@@ -113,6 +113,21 @@ async def test_a_choice_that_turns_out_grave_is_put_to_the_gm(table):
     assert (table.pool("Raider"), table.pool("Lizzy", "heat")) == (0, 2)
 
 
+async def test_a_choice_that_the_gm_turned_down_is_not_the_players_to_make_again(table):
+    await table.open(duel(4), settings={"confirm": "grave"})
+    await table.attack(pins={"attack": 3, "push/attack": 14, "push/heat_check": 20, "heat_check": 20})
+    push = {"action": "rule", "number": 1, "pins": {"push": "yes"}}
+    await table.gm.ask(**push, hold=True)
+    await table.gm.ask(action="cancel", number=1)
+    assert (await table.ada.ask(**push))["status"] == "waiting"
+    await table.gm.ask(action="cancel", number=1)
+    await table.restart()
+
+    assert not any("Push" in label for label in buttons_of(table.card(1)))
+    assert ((await table.ada.ask(**push))["code"], table.pool("Raider")) == ("forbidden", 4)
+    assert ((await table.gm.ask(**push))["status"], table.pool("Raider")) == ("applied", 0)
+
+
 async def test_the_owner_is_offered_reactions_and_then_rolls_their_own_crit(table):
     shield = part("Multi-Phase Shield", traits=["Shield"])
     raider = mech("Raider", 2, items=[shield], pilot="Vex", owner="bo")

@@ -11,6 +11,7 @@ from .names import listed
 
 Value = int | str
 STEP_NAME = re.compile(r"[a-z][a-z0-9_]*")
+THE_GM = "the GM"
 _KEY = re.compile(
     r"(?P<scope>(?:[a-z][a-z0-9_]*(?:\.[0-9]+)?/)*)(?P<name>[a-z][a-z0-9_]*)(?P<n>\.[0-9]+)?"
     r"(?P<at>@[A-Za-z0-9]+)?",
@@ -61,7 +62,7 @@ class Pin:
     """`by` is who set it, as the card says it. A roll that was `thrown` elsewhere is not animated again."""
 
     value: Value
-    by: str = "the GM"
+    by: str = THE_GM
     thrown: bool = False
 
 

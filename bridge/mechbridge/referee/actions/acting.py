@@ -27,7 +27,7 @@ from mechbridge.referee.desk import Desk
 from mechbridge.referee.intake.requests import Act
 from mechbridge.referee.journal.record import Origin, Record, Remark, Terms
 from mechbridge.rules import Action, Proposal, Refusal, Request, Ruleset
-from mechbridge.rules.pins import Pin, Roll
+from mechbridge.rules.pins import THE_GM, Pin, Roll
 from mechbridge.rules.resolution import Resolution, Stakes, open_fight, resolve
 
 _ATTACK_ROLL = re.compile(r"(shot\.\d+/)?attack(@\w+)?")
@@ -83,7 +83,7 @@ class Actions:
     ) -> dict[str, Pin | None]:
         desk = self._desk
         if not given or desk.is_gm(request.sender):
-            return read_pins(ruleset, request, given, "the GM")
+            return read_pins(ruleset, request, given, THE_GM)
         if not desk.settings.own.physical_dice:
             raise Refusal(f"Only a GM may set {next(iter(given))}.", "forbidden")
         pins = read_pins(ruleset, request, given, "physical dice", thrown=True)

@@ -17,7 +17,7 @@ from mechbridge.referee.desk import Desk
 from mechbridge.referee.intake.requests import Ruling
 from mechbridge.referee.journal.record import Record, Remark, Terms
 from mechbridge.rules import Audience, Refusal, Request
-from mechbridge.rules.pins import Pin, read_key
+from mechbridge.rules.pins import THE_GM, Pin, read_key
 from mechbridge.rules.resolution import Resolution
 from mechbridge.rules.secrecy import reveal
 from mechbridge.rules.steps import Taken
@@ -80,7 +80,7 @@ def gms_rewording(desk: Desk, record: Record, ruling: Ruling, sender: str | None
     retold = [
         what for what in ("targets", "weapon") if getattr(request, what) != getattr(terms.request, what)
     ]
-    read = read_pins(ruleset_of(desk, record), request, ruling.pins, "the GM")
+    read = read_pins(ruleset_of(desk, record), request, ruling.pins, THE_GM)
     pins = {_as_taken(record, key): pin for key, pin in read.items()}
     rerolled = [_rerollable(desk, record, key) for key in ruling.reroll]
     void = _defenders_choices(desk, record) if "targets" in retold else []

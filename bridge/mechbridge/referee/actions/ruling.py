@@ -16,6 +16,7 @@ from mechbridge.referee.desk import Desk
 from mechbridge.referee.intake.requests import Ruling
 from mechbridge.referee.journal.record import Origin, Record, Remark
 from mechbridge.rules import Audience, Refusal, listed
+from mechbridge.rules.pins import THE_GM
 from mechbridge.rules.resolution import Stakes
 from mechbridge.rules.secrecy import reveal
 
@@ -76,6 +77,8 @@ class Rulings:
         terms = record.terms.remarked(Remark(f"{self._desk.name_of(origin.sender)} {deed}"))
         cancelled = replace(record, terms=terms, held=None, reason="", answered_by=origin.sender)
         cancelled.status = "applied" if record.held else "cancelled"
+        dropped = (each for each in record.latest.terms.pins.items() if each[0] not in terms.pins)
+        cancelled.declined += tuple(key for key, pin in dropped if pin.by != THE_GM)
         await self._courier.deliver(cancelled, record, (), origin)
 
     async def _reveal(self, record: Record, origin: Origin) -> None:

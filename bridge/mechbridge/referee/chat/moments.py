@@ -24,7 +24,9 @@ def open_choices(record: Record, turns: Mapping[str, int]) -> list[Taken]:
         return [taken for taken in unmade if taken is record.question and record.status != "queued"]
     if record.status == "applied" and not record.held:
         still_open = [taken for taken in unmade if record.sequence > turns.get(taken.owner or "", 0)]
-        return [taken for taken in still_open if not _overtaken(record, taken)]
+        return [
+            taken for taken in still_open if not (taken.key in record.declined or _overtaken(record, taken))
+        ]
     if record.status != "prompt":
         return []
     die = next_roll(record)

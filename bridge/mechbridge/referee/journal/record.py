@@ -77,6 +77,7 @@ class Record:
     hold      whether it must be shown to the GM before it lands
     seen      the stakes that the GM has agreed to, while it still waits its turn
     revealed  the rolls that their owners have shown the table, as they fell then
+    declined  the keys of players' choices that the GM has turned down
     waiters   the requests that were told `waiting`, and are owed a second reply
     """
 
@@ -105,6 +106,7 @@ class Record:
     answered_by: str | None = None
     reason: str = ""
     code: Code = "failed"
+    declined: tuple[str, ...] = ()
 
     @property
     def waits(self) -> bool:
