@@ -24,6 +24,7 @@ from mechbridge.referee.journal.storage import JournalError
 from mechbridge.rules import dig
 
 Job = Callable[[], Awaitable[None]]
+_LULL = 0.5
 
 
 class Referee:
@@ -46,8 +47,7 @@ class Referee:
             if self._jobs:
                 await self._do(self._jobs.popleft())
             else:
-                self._stirred.clear()
-                await self._stirred.wait()
+                await self._rest()
         for number in list(self._courier.rolling):
             await self._courier.land(number)
 
@@ -55,6 +55,14 @@ class Referee:
         """Stop once the action in hand is finished."""
         self._leaving = True
         self._stirred.set()
+
+    async def _rest(self) -> None:
+        self._stirred.clear()
+        lull = asyncio.get_running_loop().call_later(_LULL, self._desk.journal.secure)
+        try:
+            await self._stirred.wait()
+        finally:
+            lull.cancel()
 
     async def _catch_up(self, faults: Sequence[str]) -> None:
         desk = self._desk

@@ -5,7 +5,7 @@ An action, the request that caused it and its writes are committed together, bef
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from mechbridge.referee.journal.storage import (
     pack,
     unpack,
     unpack_as,
+    write_through,
 )
 from mechbridge.rules import Refusal
 from mechbridge.rules.changes import Cell
@@ -50,6 +51,7 @@ class Journal:
         self.path = path
         self._delivered: list[int] = []
         self._splitter = inputs.Splitter()
+        self._is_on_disk = True
         with explained(path), ExitStack() as opened:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             try:
@@ -146,6 +148,13 @@ class Journal:
         with self._transaction() as database:
             database.execute("REPLACE INTO notes VALUES (?, ?)", (key, pack(value)))
 
+    def secure(self) -> None:
+        """Make what is committed proof against a power cut, which is too slow to do during an action."""
+        if not self._is_on_disk:
+            with suppress(OSError):  # A failing disk is reported by the next commit.
+                write_through(self.path)
+                self._is_on_disk = True
+
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         with explained(self.path), self._database as database:
@@ -153,6 +162,7 @@ class Journal:
                 database.execute("DELETE FROM outbox WHERE id = ?", (delivery,))
             yield database
         self._delivered.clear()
+        self._is_on_disk = False
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with explained(self.path):

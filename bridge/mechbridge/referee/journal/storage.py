@@ -1,6 +1,7 @@
 """The journal's file: one SQLite database for each world, and the JSON inside it."""
 
 import json
+import os
 import re
 import sqlite3
 import time
@@ -120,6 +121,12 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
         database.close()
         raise
     return database
+
+
+def write_through(path: Path) -> None:
+    """Wait for the disk to hold every commit so far. The log alone has unsaved ones, and bears no lock."""
+    with _log_of(path).open("r+b") as log:
+        os.fsync(log.fileno())
 
 
 def _create(path: Path) -> None:
