@@ -10,7 +10,7 @@ from mechbridge.foundry import Document
 from mechbridge.referee.chat.replies import reply
 from mechbridge.referee.desk import Desk
 from mechbridge.referee.journal.record import Origin
-from mechbridge.referee.journal.storage import explained, journal_path, journals, open_for_reading, unpack
+from mechbridge.referee.journal.storage import explained, journal_path, journals, open_for_reading, read_note
 from mechbridge.rules import Audience, Line, Refusal
 from mechbridge.settings import Setting, SettingError, Settings
 
@@ -28,8 +28,7 @@ def with_house_rules(settings: Settings, state_dir: Path, world_id: str | None =
     if path is None or not path.exists():
         return settings
     with explained(path), closing(open_for_reading(path)) as database:
-        rows = database.execute("SELECT value FROM notes WHERE key = ?", (_NOTE,)).fetchall()
-        return _with_stored(settings, unpack(rows[0][0]) if rows else {}, lambda line: None)
+        return _with_stored(settings, read_note(database, _NOTE, {}), lambda line: None)
 
 
 def _with_stored(settings: Settings, stored: Mapping[str, Any], say: Callable[[str], None]) -> Settings:

@@ -192,8 +192,9 @@ class Unit(Fields):
         effect = {"name": status.name, "img": status.icon, "statuses": [status.id], "flags": flags}
         self._show(status, effects_with(self.document, status.id) or [effect])
 
-    def clear_status(self, status: Status) -> None:
-        if self.has_status(status):
+    def clear_status(self, status: Status, *, ours: bool = False) -> None:
+        """With `ours`, only if the bridge put it there."""
+        if self.has_status(status, ours=ours):
             self._show(status, [])
 
     def _show(self, status: Status, effects: list[Document]) -> None:

@@ -31,7 +31,6 @@ def set_alight(sheet: Sheet, amount: int) -> None:
 
 
 def put_out(sheet: Sheet) -> None:
-    if sheet.unit.has_status(BURNING, ours=True):
-        sheet.unit.clear_status(BURNING)
+    sheet.unit.clear_status(BURNING, ours=True)
     for key in _burns(sheet):
         sheet.unit.set(f"{BURNS}.{key}", None, "Burn")

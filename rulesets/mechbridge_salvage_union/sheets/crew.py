@@ -15,7 +15,7 @@ def linked_pilot(mech: Sheet) -> Sheet | None:
 def pilot_of(mech: Sheet) -> Sheet | None:
     if not mech.is_mech:
         return None
-    owners = mech.owners
+    owners = mech.unit.owners
     # An owner can edit the flag, and must not be able to put another player's pilot in harm's way.
     if (linked := linked_pilot(mech)) and set(owners) <= set(linked.unit.owners):
         return linked

@@ -85,9 +85,8 @@ class Sheet:
         self.settings = settings
         self.paths = settings.paths
         self.type = unit.type
-        self.owners = unit.owners
         # A hidden unit is in the GM's hands, whoever owns it.
-        self.player = unit if self.owners and not unit.hidden else None
+        self.player = unit if unit.owners and not unit.hidden else None
         # Cargo is left out: a salvaged Escape Hatch in the hold lets nobody out.
         self.parts = [part for item in unit.items() if (part := Part(item, settings)).type != CARGO]
         self.chassis = next((part for part in self.parts if part.type == "chassis"), None)

@@ -55,7 +55,7 @@ def mark_down(sheet: Sheet, harm: Harm) -> None:
     """Foundry's icon for the defeated is its `dead` status, so only a pilot who lives gets another."""
     unconscious = sheet.type == "pilot" and harm < Harm.DEAD
     for status in (UNCONSCIOUS, SHUTDOWN):
-        _clear_ours(sheet, status)
+        sheet.unit.clear_status(status, ours=True)
     put_out(sheet)
     _unset(sheet, RESTART, "restart")
     sheet.unit.add_status(UNCONSCIOUS if unconscious else DEAD)
@@ -67,7 +67,7 @@ def mark_down(sheet: Sheet, harm: Harm) -> None:
 def mark_up(sheet: Sheet) -> None:
     """Take off the marks of `mark_down`, and nobody else's."""
     for status in (UNCONSCIOUS, DEAD):
-        _clear_ours(sheet, status)
+        sheet.unit.clear_status(status, ours=True)
     if sheet.unit.get(DOWN):
         sheet.unit.set_defeated(False)
         sheet.unit.set(DOWN, None, "down")
@@ -82,11 +82,6 @@ def shut_down(sheet: Sheet, restart: Literal["turn", "hour"]) -> None:
 def power_up(sheet: Sheet) -> None:
     sheet.unit.clear_status(SHUTDOWN)
     _unset(sheet, RESTART, "restart")
-
-
-def _clear_ours(sheet: Sheet, status: Status) -> None:
-    if sheet.unit.has_status(status, ours=True):
-        sheet.unit.clear_status(status)
 
 
 def _unset(sheet: Sheet, flag: str, label: str) -> None:

@@ -46,7 +46,8 @@ class Amender:
         self._check(record, verdict)
         resolution = verdict.resolution
         choosers = {step.owner for step in resolution.steps if step.key in keys and step.owner}
-        conflicts = self._settle(record, resolution.changes, choosers).objection
+        settlement = self._settle(record, resolution.changes, choosers)
+        conflicts = settlement.objection
         thrown = {step.key for step in record.resolution.steps}
         new_dice = any(step.kind in ("roll", "pick") and step.key not in thrown for step in resolution.steps)
         # Where new dice decide whether it conflicts, a refusal would be a free look at them.
@@ -55,7 +56,7 @@ class Amender:
                 f"Too much has happened since action {record.number} to change it. Ask the GM.", "conflict"
             )
         if not (conflicts or resolution.question or self._needs_gm(record, verdict)):
-            await self._write(record, verdict, self._settle(record, resolution.changes), asker, player)
+            await self._write(record, verdict, settlement, asker, player)
             return
         reason = f"This choice comes late. {conflicts} It would do this instead." if conflicts else ""
         await self._hold(record, verdict, asker, player, reason)

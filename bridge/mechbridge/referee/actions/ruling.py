@@ -77,8 +77,8 @@ class Rulings:
         terms = record.terms.remarked(Remark(f"{self._desk.name_of(origin.sender)} {deed}"))
         cancelled = replace(record, terms=terms, held=None, reason="", answered_by=origin.sender)
         cancelled.status = "applied" if record.held else "cancelled"
-        dropped = (each for each in record.latest.terms.pins.items() if each[0] not in terms.pins)
-        cancelled.declined += tuple(key for key, pin in dropped if pin.by != THE_GM)
+        asked = record.latest.terms.pins
+        cancelled.declined += tuple(key for key in asked if key not in terms.pins and asked[key].by != THE_GM)
         await self._courier.deliver(cancelled, record, (), origin)
 
     async def _reveal(self, record: Record, origin: Origin) -> None:

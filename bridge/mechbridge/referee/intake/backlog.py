@@ -21,7 +21,7 @@ _HIGHEST_NUMBER = 10**12
 
 @dataclass(slots=True)
 class Backlog:
-    """`cards` are those of the cards, each with its flags. `answered` has the status and number of the
+    """`cards` has each card's flags, by its message's id. `answered` has the status and number of the
     requests behind the latest cards, by digest."""
 
     cards: dict[str, Document] = field(default_factory=dict)

@@ -20,6 +20,7 @@ from mechbridge.referee.journal.storage import (
     explained,
     open_for_writing,
     pack,
+    read_note,
     unpack,
     unpack_as,
     write_through,
@@ -140,9 +141,8 @@ class Journal:
         return next((number for (number,) in self._rows(f"{query} LIMIT 1", sequence, _cell(cell))), None)
 
     def note(self, key: str, default: Any = None) -> Any:
-        rows = self._rows("SELECT value FROM notes WHERE key = ?", key)
         with explained(self.path):
-            return unpack(rows[0][0]) if rows else default
+            return read_note(self._database, key, default)
 
     def keep_note(self, key: str, value: Any) -> None:
         with self._transaction() as database:

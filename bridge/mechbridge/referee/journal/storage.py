@@ -154,6 +154,11 @@ def _version(database: sqlite3.Connection, path: Path) -> int:
     return version
 
 
+def read_note(database: sqlite3.Connection, key: str, default: Any) -> Any:
+    rows = database.execute("SELECT value FROM notes WHERE key = ?", (key,)).fetchall()
+    return unpack(rows[0][0]) if rows else default
+
+
 def pack(value: object) -> bytes:
     try:
         return orjson.dumps(value)
