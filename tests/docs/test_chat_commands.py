@@ -1,14 +1,12 @@
 """Every chat command in the manual, typed at the bridge. Salvage Union's own have tests of their own."""
 
-import random
-
 import pytest
 
 from mechbridge.rules import Sample
 from mechbridge_mecha import RULESET as MECHA
 from tests.docs.manual import PAGES, spans
 from tests.support.games import brawler, duel, mech
-from tests.support.table import HIT, Table, text_of
+from tests.support.table import HIT, text_of
 from tests.support.worlds import ADA, ident
 
 #: Named in passing, with nothing that they would need.
@@ -59,15 +57,6 @@ OTHERS = {
     "!rule 7 crit.2=0",
     "!rule 7 force=4",
 }
-
-
-@pytest.fixture
-async def table(tmp_path, monkeypatch):
-    seeds = random.Random(1)
-    monkeypatch.setattr("mechbridge.referee.actions.acting.new_seed", lambda: seeds.randbytes(16).hex())
-    table = Table(tmp_path)
-    yield table
-    await table.close()
 
 
 async def six_misses(table, token, target, weapon, attack):

@@ -1,6 +1,5 @@
 """A game in progress: the server, its GM, and the bridges that come and go."""
 
-import html
 import inspect
 import json
 import re
@@ -9,6 +8,7 @@ from contextlib import AsyncExitStack
 from mechbridge.practice.server import PracticeServer
 from tests.faults.bridges import Fork, Task
 from tests.support.people import Person, named, until
+from tests.support.table import text_of
 from tests.support.worlds import BRIDGE, SCENE, ident
 
 PASSWORD = "correct horse battery"
@@ -133,10 +133,6 @@ class Game(AsyncExitStack):
 
     def chat(self):
         return _comparable(self.server.world["messages"])
-
-
-def text_of(message):
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", message["content"])).split())
 
 
 def _sorted(actor):

@@ -9,8 +9,8 @@ import pytest
 from mechbridge.practice.server import Fault
 from tests.faults.bridges import Fork
 from tests.faults.fights import CATASTROPHE, attack, scrapyard
-from tests.faults.game import text_of
 from tests.support.people import named, until
+from tests.support.table import text_of
 from tests.support.worlds import MODULE, ident
 
 FOR_EVER = 30

@@ -9,8 +9,8 @@ import pytest
 from mechbridge.practice.server import Fault
 from tests.faults.bridges import Fork, Task
 from tests.faults.fights import PLAYS
-from tests.faults.game import text_of
 from tests.support.people import until
+from tests.support.table import text_of
 from tests.support.worlds import BRIDGE
 
 pytestmark = pytest.mark.timeout(300)

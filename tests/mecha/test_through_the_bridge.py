@@ -3,19 +3,11 @@
 import pytest
 
 from tests.support.games import mecha
-from tests.support.table import Table
 from tests.support.worlds import SCENE, ident, scene, token
 
 HEXES = {"type": 5, "size": 100}
 TWO_HITS = {"attack": 11, "location": 10, "crit.1": 99, "crit.2": 99}
 linked_or_not = pytest.mark.parametrize("linked", [True, False])
-
-
-@pytest.fixture
-async def table(tmp_path):
-    table = Table(tmp_path / "state")
-    yield table
-    await table.close()
 
 
 async def duel(table, *others, linked=True, settings=None, walls=(), **red):

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.games import brawler, duel, guns, mech, part, pilot
 from tests.support.table import HIT, buttons_of, text_of
-from tests.support.worlds import SCENE, ident
+from tests.support.worlds import combat, ident
 
 DIVE = "Dive: half damage, but prone"
 PUNCH = {"attack": 6, "force": 4}
@@ -14,29 +14,6 @@ PUNCH = {"attack": 6, "force": 4}
 
 def brawl(grit=6):
     return [brawler("Ox", owner="ada"), brawler("Wren", grit, owner="bo")]
-
-
-def combat(*names):
-    combatants = [
-        {
-            "_id": ident(f"c{name}"),
-            "tokenId": ident(f"t{name}"),
-            "sceneId": SCENE,
-            "initiative": -place,
-            "defeated": False,
-        }
-        for place, name in enumerate(names)
-    ]
-    return [
-        {
-            "_id": ident("combat"),
-            "scene": SCENE,
-            "active": True,
-            "round": 1,
-            "turn": 0,
-            "combatants": combatants,
-        }
-    ]
 
 
 async def go_to(table, round, turn):
@@ -76,7 +53,7 @@ async def test_a_choice_can_be_typed(table):
 
 
 async def test_a_choice_closes_at_its_units_next_turn_and_stays_closed(table):
-    await table.open([*brawl(), brawler("Kit")], combats=combat("Ox", "Kit", "Wren"))
+    await table.open([*brawl(), brawler("Kit")], combats=[combat("Ox", "Kit", "Wren")])
     await table.attack("Ox", "Wren", None, PUNCH)
     await go_to(table, 1, 1)
     assert DIVE in buttons_of(table.card(1))
@@ -162,7 +139,7 @@ async def test_a_waiting_attackers_choices_do_not_give_the_die_away(table):
 
 async def test_burn_lands_once_as_the_targets_turn_ends_and_is_undone_before_its_attack(table):
     flamer = part("Flamer", damage="1 SP", traits=["Burn (2)"])
-    await table.open([mech("Lizzy", items=[flamer]), mech("Raider")], combats=combat("Lizzy", "Raider"))
+    await table.open([mech("Lizzy", items=[flamer]), mech("Raider")], combats=[combat("Lizzy", "Raider")])
     await table.attack(weapon="Flamer")
     left = []
     for moment in [(1, 1), (2, 0), (1, 1), (2, 0), (2, 1), (3, 0)]:
@@ -178,7 +155,7 @@ async def test_burn_lands_once_as_the_targets_turn_ends_and_is_undone_before_its
 async def two_burns(table, **settings):
     flamers = [part(f"Flamer {n}", damage="1 SP", traits=[f"Burn ({n})"]) for n in (3, 2)]
     actors = [mech("Lizzy", items=flamers), mech("Raider")]
-    await table.open(actors, combats=combat("Lizzy", "Raider"), settings=settings)
+    await table.open(actors, combats=[combat("Lizzy", "Raider")], settings=settings)
     await table.attack(weapon="Flamer 3")
     await table.attack(weapon="Flamer 2")
     await go_to(table, 1, 1)
@@ -219,14 +196,14 @@ async def test_taking_the_flame_off_by_hand_puts_the_burn_out(table):
 async def test_undoing_a_burn_leaves_a_flame_that_the_gm_put_there(table):
     raider = mech("Raider") | {"effects": [{"_id": ident("fire"), "name": "Fire", "statuses": ["burning"]}]}
     flamer = part("Flamer", damage="1 SP", traits=["Burn (2)"])
-    await table.open([mech("Lizzy", items=[flamer]), raider], combats=combat("Lizzy", "Raider"))
+    await table.open([mech("Lizzy", items=[flamer]), raider], combats=[combat("Lizzy", "Raider")])
     await table.attack(weapon="Flamer")
     await table.gm.ask(action="undo")
     assert (table.pool("Raider"), table.statuses("Raider")) == (9, {"burning"})
 
 
 async def test_the_defeated_mark_comes_and_goes_with_the_action(table):
-    await table.open(duel(2), combats=combat("Lizzy", "Raider"))
+    await table.open(duel(2), combats=[combat("Lizzy", "Raider")])
 
     def marks():
         return [each["defeated"] for each in table.server.world["combats"][0]["combatants"]]
@@ -263,7 +240,7 @@ async def test_a_second_click_in_another_module_can_be_a_push_of_the_first(table
         {"id": name, "active": True, "socket": True}
         for name in ("mechbridge", "salvage-union-combat-automation")
     ]
-    await table.open(duel(), combats=combat("Lizzy", "Raider"), modules=modules)
+    await table.open(duel(), combats=[combat("Lizzy", "Raider")], modules=modules)
     message = await post_automated_attack(table, 3)
     assert table.card(1)["flags"]["mechbridge"]["source"]["message"] == message["_id"]
     await post_automated_attack(table, 14)

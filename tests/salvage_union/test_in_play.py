@@ -11,8 +11,8 @@ from mechbridge.rules import Sample
 from mechbridge_salvage_union import RULESET
 from tests.salvage_union import yard
 from tests.support.people import named, until
-from tests.support.table import Table, text_of
-from tests.support.worlds import ADA, MODULE, SCENE, ident, token
+from tests.support.table import text_of
+from tests.support.worlds import ADA, MODULE, SCENE, combat, ident, token
 
 DOCS = (Path(__file__).parents[2] / "docs" / "salvage-union.md").read_text(encoding="utf-8")
 COMMANDS = re.findall(r"`(![^`]+)`", "".join(re.findall(r"^\| `!.*? \|", DOCS, re.MULTILINE)))
@@ -44,34 +44,17 @@ def cast():
 
 
 @pytest.fixture
-async def table(tmp_path):
-    actors, table = cast(), Table(tmp_path)
+async def table(table):
     names = ["Tin Lizzy", "Warlord", "Rustbucket", "Gun Truck", "Raider Band"]
     tokens = [token(name, linked=not n, x=500 * n) for n, name in enumerate(names)]
-    combatants = [
-        {
-            "_id": ident(f"c{name}"),
-            "tokenId": ident(f"t{name}"),
-            "sceneId": SCENE,
-            "initiative": -n,
-            "defeated": False,
-        }
-        for n, name in enumerate(names)
-    ]
-    combat = {
-        "_id": ident("combat"),
-        "scene": SCENE,
-        "active": True,
-        "round": 1,
-        "turn": 0,
-        "combatants": combatants,
-    }
     modules = [dict(MODULE), {"id": AUTOMATION, "active": True}]
-    await table.open(
-        list(actors.values()), tokens, rulesets={RULESET.id: RULESET}, combats=[combat], modules=modules
+    return await table.open(
+        list(cast().values()),
+        tokens,
+        rulesets={RULESET.id: RULESET},
+        combats=[combat(*names)],
+        modules=modules,
     )
-    yield table
-    await table.close()
 
 
 def state(table):

@@ -59,6 +59,22 @@ def scene(tokens=(), name="scene", **rest):
     return {"_id": ident(name), "name": name, "active": True, "grid": grid, "tokens": list(tokens), **rest}
 
 
+def combat(*names):
+    """In its first turn. The tokens of these names act in this order."""
+    combatants = [
+        {
+            "_id": ident(f"c{name}"),
+            "tokenId": ident(f"t{name}"),
+            "sceneId": SCENE,
+            "initiative": -place,
+            "defeated": False,
+        }
+        for place, name in enumerate(names)
+    ]
+    begun = {"_id": ident("combat"), "scene": SCENE, "active": True, "round": 1, "turn": 0}
+    return begun | {"combatants": combatants}
+
+
 def world(actors=(), tokens=None, system="worldbuilding", **collections):
     """One scene and four users, with the companion module installed.
 
