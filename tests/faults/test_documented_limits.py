@@ -4,7 +4,8 @@ from pathlib import Path
 from mechbridge.referee import contract, jobs
 from mechbridge.referee.actions import amending
 from mechbridge.referee.chat import offers
-from mechbridge.referee.intake import backlog, command, throttle
+from mechbridge.referee.commands import splitting
+from mechbridge.referee.intake import backlog, throttle
 from mechbridge.referee.journal import turns
 from mechbridge.rules import dice, steps
 from mechbridge_mecha import battle, powerplant
@@ -20,7 +21,7 @@ def test_the_page_states_each_limit_as_the_source_has_it():
         "Bytes in a request": contract.MOST_BYTES,
         "Characters in a request's `id`": contract.MOST_ID,
         "Targets of one action": contract.MOST_TARGETS,
-        "Characters in a typed command": command.MOST_LETTERS,
+        "Characters in a typed command": splitting.MOST_LETTERS,
         "Requests a second from one player": throttle.PER_SECOND,
         "Requests from one player in a burst": throttle.BURST,
         "Requests from one player that keep their place in the queue": jobs.FAIR_SHARE,

@@ -121,3 +121,11 @@ async def test_a_game_with_a_tally_tells_the_cards_damage_its_crits_and_what_to_
     (card,) = map(text_of, recaps(table))
     assert "Suffered 1 crit (System Destruction). Lost Winch. 2 rulings by the GM." in card
     assert card.endswith("To repair or heal Lizzy: 9 SP, Chassis (Damaged), Winch (Destroyed).")
+
+
+async def test_a_recap_that_foundry_refuses_is_still_answered_and_the_fight_goes_on(ring):
+    await punch(ring, "Ox", "Wren", 2)
+    ring.refuses = lambda request: request["type"] == "ChatMessage"
+    assert await recap(ring) == (1, {"Ox": ({"Grit": 2}, {}), "Wren": ({}, {"Grit": 2})})
+    ring.refuses = lambda request: False
+    assert await punch(ring, "Ox", "Wren", 1) == 2

@@ -2,8 +2,9 @@
 
 import pytest
 
-from mechbridge.rosters import SheetRefusal, plan_import, read_roster, sheet_changes
+from mechbridge.rosters import plan_import, read_roster, sheet_changes
 from mechbridge.rules import Request
+from mechbridge.rules.errors import FormRefusal
 from mechbridge.settings import Settings
 from mechbridge.world import World
 from mechbridge_mecha import RULESET
@@ -18,7 +19,7 @@ def world_with(**sheet):
 
 def faults(sheet):
     request = Request("sheet", token=f"Actor.{ident('Rust')}")
-    with pytest.raises(SheetRefusal) as refusal:
+    with pytest.raises(FormRefusal) as refusal:
         sheet_changes(world_with(structure=10), RULESET, Settings(GAMES), request, sheet)
     return refusal.value.reason, refusal.value.faults
 

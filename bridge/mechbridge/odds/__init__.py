@@ -3,7 +3,7 @@
 Long work is a generator that yields after each imagined action, so that its caller need not be held up.
 """
 
-from .accounts import Past, Recap, recap
+from .accounts import PastAction, Recap, recap
 from .forecast import MOST_FIGHTS, USUAL_FIGHTS, Forecast, ForecastOptions
 from .game import ATTACK, Game, games_of
 from .shot import Odds, odds
@@ -28,7 +28,7 @@ __all__ = [
     "ForecastOptions",
     "Game",
     "Odds",
-    "Past",
+    "PastAction",
     "Recap",
     "Work",
     "finished",

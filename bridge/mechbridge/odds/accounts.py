@@ -15,7 +15,7 @@ from .walking import Work
 
 
 @dataclass(frozen=True, slots=True)
-class Past:
+class PastAction:
     """An action that stands. `look` is the world as it was. A `whispered` one was not the table's."""
 
     ruleset: str
@@ -53,7 +53,11 @@ class Recap:
 
 
 def recap(
-    games: Mapping[str, Game], board: Board, actions: Sequence[Past], audience: Audience, rounds: int = 0
+    games: Mapping[str, Game],
+    board: Board,
+    actions: Sequence[PastAction],
+    audience: Audience,
+    rounds: int = 0,
 ) -> Work[Recap]:
     """As `audience` may know it, with `board` as the world is now. A combat may outlast its last action."""
     ledger = _Ledger(games, board, audience)
@@ -81,7 +85,7 @@ class _Ledger:
         self._audience = audience
         self._pages: dict[str, _Page] = {}
 
-    def enter(self, past: Past) -> None:
+    def enter(self, past: PastAction) -> None:
         resolution, then = past.resolution, Board(past.look, names=self._board.names)
         pages = {uuid: page for uuid in resolution.units if (page := self._page(uuid, past, then))}
         acting = pages.get(resolution.units[0]) if past.request.token else None
@@ -94,7 +98,7 @@ class _Ledger:
         if chiefly := acting or next(iter(pages.values()), None):
             chiefly.account.rulings += past.rulings
 
-    def _page(self, uuid: str, past: Past, then: Board) -> _Page | None:
+    def _page(self, uuid: str, past: PastAction, then: Board) -> _Page | None:
         """None for a unit that was, or now is, hidden from this audience."""
         now, before = self._board.unit(uuid), _as_it_was(uuid, past, then)
         unit = now if now and (now.token or not before) else before
@@ -107,7 +111,7 @@ class _Ledger:
             self._pages[uuid] = _Page(now or unit, self._games.get(past.ruleset), account, now is not None)
         return self._pages[uuid]
 
-    def _untallied_damage(self, past: Past, pages: Mapping[str, _Page]) -> Iterator[Mark]:
+    def _untallied_damage(self, past: PastAction, pages: Mapping[str, _Page]) -> Iterator[Mark]:
         """Where the ruleset tallies none, the loss of health: which for an NPC is the GM's to know."""
         tallied = {mark.unit for mark in past.resolution.marks if mark.kind == "damage"}
         for uuid, page in pages.items():
@@ -147,7 +151,7 @@ class _Ledger:
             yield page.account
 
 
-def _as_it_was(uuid: str, past: Past, then: Board) -> Unit | None:
+def _as_it_was(uuid: str, past: PastAction, then: Board) -> Unit | None:
     named = (then.unit(each) for each in (past.request.token, *past.request.targets) if each)
     return next((unit for unit in named if unit and unit.uuid == uuid), None) or then.unit(uuid)
 

@@ -4,10 +4,10 @@ It does no I/O but through the two `ports`, so any host can run it.
 """
 
 from mechbridge.referee.checkup import Checkup, checkup
-from mechbridge.referee.intake.house_rules import with_stored_settings
 from mechbridge.referee.journal.journal import Journal
 from mechbridge.referee.journal.log import LogFormat, log_of
 from mechbridge.referee.ports import JournalError
+from mechbridge.referee.questions.house_rules import with_stored_settings
 from mechbridge.referee.referee import Referee
 
 __all__ = [

@@ -13,11 +13,6 @@ class RulesetFailure(Exception):
         self.what = f"The ruleset {ruleset}"
         self.cause = cause
 
-    @staticmethod
-    def blame(error: Exception) -> tuple[str, Exception]:
-        """Whose failure `error` is, and what it was."""
-        return (error.what, error.cause) if isinstance(error, RulesetFailure) else ("mechbridge", error)
-
 
 class blaming:
     """Whatever goes wrong within is this ruleset's failure."""

@@ -1,11 +1,11 @@
 """The requests of the socket contract. Typed commands are turned into the same models."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic_core import PydanticSerializationError, to_json
 
-from mechbridge.rules import Refusal, excerpt
+from mechbridge.rules import Refusal, excerpt, validated
 
 VERSION = 1
 CHANNEL = "module.mechbridge"
@@ -25,11 +25,15 @@ Pins = dict[Text, bool | int | float | Text | None]
 
 
 class Payload(BaseModel):
-    """Macros often send null for what they leave out, so null means absent."""
-
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     action: Text
+
+    @classmethod
+    def read(cls, fields: dict[str, Any]) -> Self:
+        """Macros often send null for what they leave out, so null means absent."""
+        given = {name: value for name, value in fields.items() if value is not None}
+        return validated(cls, given, "The request cannot be read")
 
 
 class ScenePayload(Payload):

@@ -17,7 +17,6 @@ class Jobs:
         self._usual: deque[tuple[Job, str | None]] = deque()
         self._burst: deque[tuple[Job, str | None]] = deque()
         self._idle: deque[Job] = deque()
-        self._put_off: list[Job] = []
         self._shares: Counter[str | None] = Counter()
 
     def add(self, job: Job, player: str | None = None) -> None:
@@ -31,14 +30,10 @@ class Jobs:
         self._idle.append(job)
         self.stirred.set()
 
-    def put_off(self, job: Job) -> None:
-        self._put_off.append(job)
-
-    def take_up(self) -> None:
-        """What was put off goes first, in its old order."""
-        self._usual.extendleft((job, None) for job in reversed(self._put_off))
-        self._shares[None] += len(self._put_off)
-        self._put_off.clear()
+    def take_up(self, put_off: list[Job]) -> None:
+        """These go first, in their old order."""
+        self._usual.extendleft((job, None) for job in reversed(put_off))
+        self._shares[None] += len(put_off)
 
     async def next(self) -> Job | None:
         for _ in range(_TURNS_BETWEEN_SLICES):

@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 from mechbridge.odds import Work
-from mechbridge.referee.blame import RulesetFailure
 from mechbridge.referee.chat.speaking import Chat
 from mechbridge.referee.jobs import Jobs
 from mechbridge.referee.journal.record import Origin
@@ -79,7 +78,6 @@ class LongWork:
         del self.running[origin]
         await task.abandon()
         if not isinstance(error, Refusal):
-            what, cause = RulesetFailure.blame(error)
-            await self._chat.report_fault(what, cause)
+            what = await self._chat.report_fault(error)
             error = Refusal(f"{what} failed, so there is no {task.name}. The GM has the details.", "failed")
         await self._chat.refuse(origin, error)

@@ -51,6 +51,10 @@ class StoredAction:
     cells: str
     record: bytes
 
+    @property
+    def stands(self) -> bool:
+        return self.status == "applied"
+
 
 #: The number of the action that a request led to, and its packed refusal.
 StoredAnswer = tuple[int | None, bytes | None]

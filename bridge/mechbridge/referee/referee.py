@@ -6,19 +6,18 @@ from functools import partial
 from typing import Any
 
 from mechbridge.cards import Cards
-from mechbridge.referee.blame import RulesetFailure
+from mechbridge.referee.commands.splitting import Typed, command_text
 from mechbridge.referee.contract import CHANNEL
 from mechbridge.referee.delivery.marks import MARK
-from mechbridge.referee.intake import house_rules
 from mechbridge.referee.intake.backlog import offer_missed_commands, read_backlog
-from mechbridge.referee.intake.command import Typed, command_text
 from mechbridge.referee.intake.dispatching import Dispatcher
 from mechbridge.referee.intake.messages import origin_of, speaker_of
 from mechbridge.referee.intake.noticing import Noticer
-from mechbridge.referee.intake.services import Services
 from mechbridge.referee.jobs import Job
 from mechbridge.referee.journal.journal import Journal
 from mechbridge.referee.ports import JournalError, Link, Storage
+from mechbridge.referee.questions import house_rules
+from mechbridge.referee.services import Services
 from mechbridge.referee.waiting import DiceRolling
 from mechbridge.rules import Ruleset, dig
 from mechbridge.settings import Settings
@@ -101,7 +100,7 @@ class Referee:
                 if not dig(message, "flags.mechbridge"):
                     self._hear_message(event)
             case ActorChanged():
-                self._services.deliverer.sender.overhear(event)
+                self._services.deliverer.writer.overhear(event)
                 if not self._is_own_late_write(event):
                     self._jobs.add(partial(self._noticer.sheet_edited, event))
             case TokenChanged() if self._waiting.asking:
@@ -138,7 +137,7 @@ class Referee:
             try:
                 await step()
             except DiceRolling:
-                self._jobs.put_off(job)
+                self._waiting.put_off.append(job)
             except FoundryError:
                 raise
             except Exception as error:
@@ -147,7 +146,7 @@ class Referee:
                 if isinstance(error, JournalError):
                     await self._dispatcher.warn_of(error)
                 else:
-                    await self._chat.report_fault(*RulesetFailure.blame(error))
+                    await self._chat.report_fault(error)
         if self._counted != self._waiting.version:
             self._counted = self._waiting.version
             self._chat.push(self._chat.people.gms, "waiting", count=len(self._waiting.actions))

@@ -8,6 +8,7 @@ import heapq
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Collection, Iterable, Iterator
 
+from mechbridge.referee.jobs import Job
 from mechbridge.referee.journal.record import Record
 from mechbridge.referee.lifecycle import State
 
@@ -28,6 +29,8 @@ class Waiting:
         self.asking: dict[int, Record] = {}
         #: Goes up whenever those change.
         self.version = 0
+        #: The jobs that have met `DiceRolling`.
+        self.put_off: list[Job] = []
         self._lines: dict[str, list[Place]] = {}
         self._places: dict[int, tuple[Place, set[str]]] = {}
         self._stirred: list[Place] = []
@@ -66,9 +69,11 @@ class Waiting:
             put_off.update(units)
             raise DiceRolling
 
-    def dice_landed(self) -> None:
-        """What was put off is about to be tried again, in order."""
+    def dice_landed(self) -> list[Job]:
+        """What was put off, to be tried again in this order."""
         self._leave(0)
+        jobs, self.put_off = self.put_off, []
+        return jobs
 
     def head_of_line(self, record: Record, units: Collection[str]) -> int | None:
         """The prompt that keeps this action from these units, if any does."""

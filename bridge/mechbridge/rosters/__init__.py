@@ -1,7 +1,7 @@
 """Files of units, for any ruleset that keeps its own sheets: bytes in and writes out, and back. No I/O."""
 
 from mechbridge.rosters.actors import actors_of
-from mechbridge.rosters.errors import RosterError, SheetRefusal, UnknownBase
+from mechbridge.rosters.errors import RosterError, UnknownBase
 from mechbridge.rosters.exporting import FORMATS, export_roster, roster_text
 from mechbridge.rosters.planning import Plan, plan_import
 from mechbridge.rosters.reading import Entry, read_roster
@@ -13,7 +13,6 @@ __all__ = [
     "Entry",
     "Plan",
     "RosterError",
-    "SheetRefusal",
     "UnknownBase",
     "actors_of",
     "carry_out",

@@ -5,9 +5,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from mechbridge.lookup import Lookup
-from mechbridge.rosters.errors import SheetRefusal
 from mechbridge.rules import Board, Document, Refusal, Request, Ruleset, SheetEdited, dig
 from mechbridge.rules.changes import Change
+from mechbridge.rules.errors import FormRefusal
 from mechbridge.rules.faults import Fault, fault_of
 from mechbridge.rules.resolution import changes_on, open_fight
 from mechbridge.settings import Settings
@@ -41,7 +41,7 @@ def sheet_changes(
         faults = {fault_of(ruleset.sheet, each): each["loc"] for each in error.errors()}
         told = "; ".join(map(str, list(faults)[:_MOST_FAULTS_TOLD]))
         located = [_located(*each) for each in faults.items()]
-        raise SheetRefusal(f"The sheet of {unit} was not saved: {told}.", located) from None
+        raise FormRefusal(f"The sheet of {unit} was not saved: {told}.", located) from None
     unit.store(sheet_path(ruleset), model.model_dump(mode="json", by_alias=True, exclude_unset=True), "sheet")
     if ruleset.notice:
         list(ruleset.notice(SheetEdited(before, unit.document), fight))

@@ -30,6 +30,14 @@ class Refusal(Exception):
         self.code: Code = code
 
 
+class FormRefusal(Refusal):
+    """Each of `faults` has the `path` of a field, as a list of keys, and the `text` to show beside it."""
+
+    def __init__(self, reason: str, faults: list[dict[str, Any]], code: Code = "invalid") -> None:
+        super().__init__(reason, code)
+        self.faults = faults
+
+
 class RulesetError(Exception):
     """A ruleset broke the contract of this API."""
 

@@ -1,6 +1,6 @@
 """What a resolution says: a tree of lines, each marked with who may see it. Templates make the HTML."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -109,7 +109,9 @@ def health_in_words(value: int, maximum: int) -> str:
     return "badly damaged" if value * 4 > maximum else "barely standing"
 
 
-def plain_lines(lines: list[Line], audience: Audience, *, folded: bool = True, depth: int = 0) -> list[str]:
+def plain_lines(
+    lines: Sequence[Line], audience: Audience, *, folded: bool = True, depth: int = 0
+) -> list[str]:
     """The report as indented text."""
     texts = []
     for line in lines:

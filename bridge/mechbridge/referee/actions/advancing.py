@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from mechbridge.referee.actions.amending import Amender
 from mechbridge.referee.actions.confirm import needs_gm
-from mechbridge.referee.actions.past import inputs_after
 from mechbridge.referee.admitting import read_pins
 from mechbridge.referee.blame import RulesetFailure
 from mechbridge.referee.chat.posting import Poster
@@ -18,6 +17,7 @@ from mechbridge.referee.journal.packing import alike
 from mechbridge.referee.journal.record import Origin, Record, Remark
 from mechbridge.referee.lifecycle import Move, State
 from mechbridge.referee.ports import JournalError
+from mechbridge.referee.replay.past import inputs_after
 from mechbridge.referee.resolving import Outcome, Resolver
 from mechbridge.referee.waiting import DiceRolling, Waiting
 from mechbridge.rules import Refusal
@@ -105,8 +105,7 @@ class Advancer:
         except Refusal as refusal:
             refused = record.after(Move.REFUSE, reason=refusal.reason, code=refusal.code)
         except RulesetFailure as failure:
-            await self._chat.report_fault(failure.what, failure.cause)
-            refused = record.after(Move.REFUSE, reason=f"{failure.what} failed.")
+            refused = record.after(Move.REFUSE, reason=f"{await self._chat.report_fault(failure)} failed.")
         await self._deliverer.deliver(refused, record)
 
     async def _ask_afresh(self, record: Record) -> None:
@@ -160,7 +159,7 @@ class Advancer:
         pins = read_pins(self._resolver.ruleset_of(record), terms.request, given, name, thrown=True)
         terms = replace(terms, pins=terms.pins | {key: pin for key, pin in pins.items() if pin})
         terms = terms.remarked(Remark(f"{name} changed it through action {record.number}"))
-        outcome = self._amender.as_it_was(earlier, terms, pins, replay=True)
+        outcome = self._amender.resolve_again(earlier, terms, pins, replay=True)
         await self._amender.take_choice(earlier, outcome, None, (asker or record.origin).sender, ())
         merged = record.after(Move.SET_ASIDE, reason=f"Taken as a part of action {number}.")
         await self._deliverer.deliver(merged, previous, (), asker)

@@ -8,8 +8,6 @@ from time import time
 
 from mechbridge.referee.actions import forcing
 from mechbridge.referee.actions.confirm import needs_gm
-from mechbridge.referee.actions.past import Past, Since
-from mechbridge.referee.actions.replay import Aftermath, but_for, can_follow, moved_along, replayed
 from mechbridge.referee.cells import present
 from mechbridge.referee.chat.speaking import Chat, Conflict
 from mechbridge.referee.delivery.delivering import Deliverer
@@ -18,6 +16,8 @@ from mechbridge.referee.journal.journal import Journal
 from mechbridge.referee.journal.packing import alike
 from mechbridge.referee.journal.record import Draft, Origin, Record, Remark, Terms
 from mechbridge.referee.lifecycle import Move
+from mechbridge.referee.replay.drift import Aftermath, but_for, can_follow, moved_along, replayed
+from mechbridge.referee.replay.past import Past, Since
 from mechbridge.referee.resolving import Outcome, Resolver
 from mechbridge.referee.settling import settle
 from mechbridge.referee.waiting import Waiting
@@ -45,7 +45,7 @@ class Amender:
     _chat: Chat
     _deliverer: Deliverer
 
-    def as_it_was(self, record: Record, terms: Terms, fresh: Collection[str], *, replay: bool) -> Outcome:
+    def resolve_again(self, record: Record, terms: Terms, fresh: Collection[str], *, replay: bool) -> Outcome:
         """The action under other terms. Without `replay`, a new target is taken as it is now."""
         scene, world = terms.request.scene, self._resolver.world
         if replay:
@@ -146,7 +146,7 @@ class Amender:
         """Redraw a held change, if the world has moved on so that it now comes to something else."""
         assert record.held
         try:
-            outcome = self.as_it_was(record, record.held.terms, (), replay=record.held.replay)
+            outcome = self.resolve_again(record, record.held.terms, (), replay=record.held.replay)
             plan = self.plan(record, replace(record.held, resolution=outcome.resolution), outcome.inputs)
         except Refusal:
             return  # The GM is told why on approving it.

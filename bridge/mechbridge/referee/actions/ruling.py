@@ -27,7 +27,7 @@ from mechbridge.rules.secrecy import reveal
 
 @dataclass(frozen=True)
 class Rulings:
-    numbers: Numbers
+    _numbers: Numbers
     _journal: Journal
     _resolver: Resolver
     _waiting: Waiting
@@ -42,7 +42,7 @@ class Rulings:
         verb, is_gm = ruling.action, self._chat.people.is_gm(origin.sender)
         if verb not in ("rule", "roll"):
             self._chat.people.require_gm(origin.sender, f"{verb} an action")
-        record = self.numbers.meant(verb, ruling.number, origin.sender)
+        record = self._numbers.meant(verb, ruling.number, origin.sender)
         if self._waiting.is_rolling(record.number):
             raise DiceRolling
         self._check_fresh(record, ruling, origin, record.number in were_waiting)
@@ -66,7 +66,7 @@ class Rulings:
     def preview(self, sender: str | None, ruling: RulingPayload) -> tuple[Record, Draft, list[str]]:
         """The action, what this ruling would make of it, and the pins unused. Nothing is stored or shown."""
         self._chat.people.require_gm(sender, "preview a ruling")
-        record = self.numbers.meant("rule", ruling.number, sender)
+        record = self._numbers.meant("rule", ruling.number, sender)
         if record.is_over:
             raise self._over(record)
         _, outcome = self._reworded(record, ruling, sender)
@@ -200,7 +200,7 @@ class Rulings:
 
     def _resolved(self, record: Record, rewording: Rewording, replay: bool) -> Outcome:
         if record.stands:
-            outcome = self._amender.as_it_was(record, rewording.terms, rewording.pins, replay=replay)
+            outcome = self._amender.resolve_again(record, rewording.terms, rewording.pins, replay=replay)
         else:
             outcome = self._resolver.as_it_is(record, rewording.terms, rewording.pins)
         return rewording.on_record(record.latest.resolution, outcome)
@@ -244,7 +244,7 @@ class Rulings:
 
     async def _confirm(self, verb: str, before: Record, origin: Origin) -> None:
         """A card is edited where it stands, which may be far up the log by now."""
-        now = self.numbers.numbered(before.number)
+        now = self._numbers.numbered(before.number)
         if now.revision == before.revision and not now.is_over:
             return
         if now.state is State.QUEUED:

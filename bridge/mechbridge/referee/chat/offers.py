@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from mechbridge.cards import Button, Offer
-from mechbridge.rules import Option
+from mechbridge.rules import Line, Option
 from mechbridge.rules.resolution import Resolution
 from mechbridge.rules.steps import Taken
 
@@ -21,6 +21,10 @@ EDIT = button("Edit…", "edit")
 APPLIED_BUTTONS = (EDIT, button("Undo", "undo"))
 ENDED_BUTTONS = (button("Redo", "redo"),)
 QUEUED_BUTTONS = (button("Cancel", "cancel"),)
+
+
+def command_line(command: str, text: str) -> Line:
+    return Line("command", text, data={"command": command})
 
 
 def decision(number: int, *, can_approve: bool = True, can_edit: bool = True) -> Offer:

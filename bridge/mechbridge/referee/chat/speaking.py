@@ -1,18 +1,19 @@
 """All that the referee says apart from an action's cards: replies on the socket, whispers and warnings."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from mechbridge.cards import Card, Cards
+from mechbridge.referee.blame import RulesetFailure
 from mechbridge.referee.contract import CHANNEL, VERSION
 from mechbridge.referee.ids import new_id
 from mechbridge.referee.journal.record import Origin, Record
 from mechbridge.referee.people import People
 from mechbridge.referee.ports import Link
-from mechbridge.rosters import SheetRefusal
 from mechbridge.rules import Audience, Line, Refusal
-from mechbridge.rules.errors import Code
+from mechbridge.rules.errors import FormRefusal
 from mechbridge.rules.secrecy import reveal
 from mechbridge.world import Document, Write, WriteRefused
 
@@ -25,14 +26,6 @@ class Conflict(Refusal):
     def __init__(self, reason: str, *, replay: bool) -> None:
         super().__init__(reason, "conflict")
         self.replay = replay
-
-
-class SettingsRefusal(Refusal):
-    """Each of `faults` has a `path`, which is a list of one key, and the `text` to show beside its field."""
-
-    def __init__(self, wrong: Mapping[str, str], code: Code) -> None:
-        super().__init__(" ".join(wrong.values()), code)
-        self.faults = [{"path": [key], "text": text} for key, text in wrong.items()]
 
 
 def status_of(record: Record) -> str:
@@ -71,7 +64,7 @@ class Chat:
     def reply_with_refusal(self, origin: Origin, refusal: Refusal, **fields: Any) -> None:
         if isinstance(refusal, Conflict) and refusal.replay:
             fields["replay"] = True
-        if isinstance(refusal, SheetRefusal | SettingsRefusal):
+        if isinstance(refusal, FormRefusal):
             fields["faults"] = refusal.faults
         reason = reveal(refusal.reason, self.people.audience(origin.sender))
         self.reply(origin, "refused", code=refusal.code, reason=reason, **fields)
@@ -103,13 +96,27 @@ class Chat:
             **fields,
         }
 
-    async def whisper(self, user: str | None, card: Card) -> None:
-        """To one user, or with None to the GMs."""
-        message = self.message(card, whisper=[user] if user else list(self.people.gms))
+    async def post(self, card: Card, whisper: Sequence[str]) -> str:
+        """Returns the message's id."""
+        message = self.message(card, whisper=list(whisper))
         try:
             await self._link.write(Write("ChatMessage", "create", None, [message]))
         except WriteRefused as refusal:
-            self.say(f"Warning: Foundry would not take a whisper ({refusal}).")
+            self.say(f"Warning: Foundry would not take a {'whisper' if whisper else 'card'} ({refusal}).")
+        return str(message["_id"])
+
+    async def edit(self, id: str, card: Card | None) -> bool:
+        """With None, delete it. Returns whether it was still there."""
+        change = {"_id": id, "content": self.cards.draw(card)} if card else id
+        with suppress(WriteRefused):
+            return bool(
+                await self._link.write(Write("ChatMessage", "update" if card else "delete", None, [change]))
+            )
+        return False
+
+    async def whisper(self, user: str | None, card: Card) -> str:
+        """To one user, or with None to the GMs."""
+        return await self.post(card, [user] if user else self.people.gms)
 
     async def tell(self, user: str | None, title: str, *texts: str) -> None:
         await self.whisper(
@@ -120,10 +127,14 @@ class Chat:
         self.say(f"Warning: {reveal(' '.join([f'{title}.', *texts]), Audience.GM)}")
         await self.tell(None, title, *texts)
 
-    async def report_fault(self, what: str, error: Exception) -> None:
-        """Name a ruleset's or the bridge's own failure, but not the same one over and over."""
+    async def report_fault(self, error: Exception) -> str:
+        """Tell the GM of a failure, but not of the same one over and over. Returns whose it was."""
+        what, error = (
+            (error.what, error.cause) if isinstance(error, RulesetFailure) else ("mechbridge", error)
+        )
         log.debug("%s failed", what, exc_info=error)
         text = f"{what} failed, and changed nothing: {type(error).__name__}: {error}"[:500]
         if text not in self._reported:
             self._reported = {text} if len(self._reported) > 100 else self._reported | {text}
             await self.warn_gm("Something went wrong", text)
+        return what

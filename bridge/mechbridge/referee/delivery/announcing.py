@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mechbridge.referee.chat.speaking import Chat
 from mechbridge.referee.chat.summary import summary
 from mechbridge.referee.choices import Choices
-from mechbridge.referee.delivery.sending import Receipt
+from mechbridge.referee.delivery.writing import Receipt
 from mechbridge.referee.journal.delivery import Delivery
 from mechbridge.referee.journal.record import Draft, Origin, Record
 from mechbridge.referee.lifecycle import State

@@ -16,7 +16,7 @@ from mechbridge.referee.delivery.marks import versions_of
 from mechbridge.referee.delivery.patches import patches_of
 from mechbridge.referee.delivery.recovery import remainder_of, warnings_of, without
 from mechbridge.referee.delivery.retreat import account_with, restored, retreat_from, stranded
-from mechbridge.referee.delivery.sending import Receipt, Sender
+from mechbridge.referee.delivery.writing import Receipt, Writer
 from mechbridge.referee.ids import request_digest
 from mechbridge.referee.journal.delivery import Delivery, Patch, Wish
 from mechbridge.referee.journal.journal import Journal
@@ -44,7 +44,7 @@ class Deliverer:
         dice_wait: Callable[[], float],
         on_dice_landed: Callable[[int], None],
     ) -> None:
-        self.sender = Sender(link)
+        self.writer = Writer(link)
         self.is_midway = False
         self.rolling: dict[int, tuple[Delivery, list[Record], asyncio.TimerHandle]] = {}
         self._world = link.world
@@ -189,13 +189,13 @@ class Deliverer:
         posted: Collection[str],
         dice_seen: bool = False,
     ) -> None:
-        self.sender.send(patches)
+        self.writer.send(patches)
         # The cards are drawn while the writes are on their way.
         cards = self._cards(delivery, records, posted, dice_seen)
         # A plain new hit saves the table a round trip. Should it fail after all, its cards are struck out.
-        is_plain = not (delivery.previous or delivery.failure) and self.sender.is_routine
+        is_plain = not (delivery.previous or delivery.failure) and self.writer.is_routine
         sent = self._poster.send(cards) if is_plain else None
-        receipt = await self.sender.receipt()
+        receipt = await self.writer.receipt()
         if receipt.lost and not delivery.failure:
             if sent:
                 posted = {*posted, *(cards.keys() - await self._poster.post(cards, sent))}

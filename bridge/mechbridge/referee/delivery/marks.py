@@ -49,7 +49,7 @@ def versions_of(patches: Iterable[Patch]) -> dict[str, int]:
     return {key_of(patch.cell): _number_in(patch.mark, _VERSION) for patch in patches if patch.is_marked}
 
 
-def as_written(versions: dict[str, int], world: World) -> dict[str, int]:
+def landed_versions(versions: dict[str, int], world: World) -> dict[str, int]:
     """`versions` without any write that did not land after all."""
     return {key: min(version, version_on(document_at(world, key))) for key, version in versions.items()}
 

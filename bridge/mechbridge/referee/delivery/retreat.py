@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from mechbridge.referee.cells import present
-from mechbridge.referee.delivery.marks import as_written
+from mechbridge.referee.delivery.marks import landed_versions
 from mechbridge.referee.delivery.patches import has_landed, patches_of
-from mechbridge.referee.delivery.sending import Receipt
+from mechbridge.referee.delivery.writing import Receipt
 from mechbridge.referee.journal.delivery import Delivery
 from mechbridge.referee.journal.record import Record
 from mechbridge.referee.lifecycle import Move, State
@@ -37,7 +37,7 @@ def restored(record: Record, previous: Record | None, posted: Collection[str], w
     if previous is None or (previous.state is State.QUEUED and record.can(Move.REFUSE)):
         previous = record.after(Move.REFUSE, reason=_FAILED, waiters=())
     is_redrawn = previous.revision != record.revision or previous.state is State.REFUSED
-    versions = as_written(record.versions, world)
+    versions = landed_versions(record.versions, world)
     return replace(previous, revision=record.revision + is_redrawn, cards=cards, versions=versions)
 
 

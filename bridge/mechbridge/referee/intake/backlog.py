@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field
 
 from mechbridge.referee.blame import RulesetFailure
+from mechbridge.referee.commands.splitting import Typed, command_text
 from mechbridge.referee.contract import ActionPayload
 from mechbridge.referee.ids import request_digest
-from mechbridge.referee.intake.command import Typed, command_text
 from mechbridge.referee.intake.messages import origin_of, speaker_of
 from mechbridge.referee.intake.reading import read
-from mechbridge.referee.intake.services import Services
-from mechbridge.referee.intake.typed import understand
 from mechbridge.referee.journal.record import Origin
+from mechbridge.referee.services import Services
 from mechbridge.rules import Refusal, dig, excerpt
 from mechbridge.world import Activity, Document
 
@@ -93,7 +92,7 @@ async def _offer(services: Services, origin: Origin, typed: Typed) -> str | None
     """Offer an action to the GM. Of any other command that matters, return a line to tell them."""
     said = f"{services.people.name_of(typed.sender)} typed !{excerpt(typed.text, 120)}"
     try:
-        payload = read(understand(services, typed), services.resolver.action_names)
+        payload = read(services.commands.understand(typed), services.resolver.action_names)
         if type(payload) is ActionPayload:
             await services.starter.start(origin, payload, f"While mechbridge was away, {said}. Run it now?")
         return None if type(payload) is ActionPayload or payload.action in _ONLY_ASKING else said

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import partial
 from typing import Any
 
-from mechbridge.referee.blame import RulesetFailure
+from mechbridge.referee.commands.splitting import Typed
 from mechbridge.referee.contract import (
     COMMAND,
     MOST_ID,
@@ -17,14 +17,13 @@ from mechbridge.referee.contract import (
     request_id,
 )
 from mechbridge.referee.ids import request_digest
-from mechbridge.referee.intake import inspecting
-from mechbridge.referee.intake.command import Typed
-from mechbridge.referee.intake.reading import QUESTIONS, read
-from mechbridge.referee.intake.services import Services
+from mechbridge.referee.intake.reading import read
 from mechbridge.referee.intake.throttle import PER_SECOND, Throttle
-from mechbridge.referee.intake.typed import understand, understand_relayed
 from mechbridge.referee.journal.record import Origin
 from mechbridge.referee.ports import JournalError
+from mechbridge.referee.questions import inspecting
+from mechbridge.referee.questions.answering import QUESTIONS, answer
+from mechbridge.referee.services import Services
 from mechbridge.referee.waiting import DiceRolling
 from mechbridge.rules import Refusal
 from mechbridge.world import FoundryError
@@ -42,8 +41,8 @@ class Dispatcher:
         self._services = services
         self._journal, self._chat, self._people = services.journal, services.chat, services.people
         self._throttle = Throttle()
-        self._unanswered: set[Origin] = set()
-        self._put_off: dict[Origin, Payload] = {}
+        #: Each with what it was taken to mean, if it has been put off.
+        self._unanswered: dict[Origin, Payload | None] = {}
         #: The journal keeps only a refusal's reason and code, and a retry is owed its `faults` too.
         self._last_refused: dict[str | None, tuple[Origin, Refusal]] = {}
         self._last_warned: dict[str | None, float] = {}
@@ -66,7 +65,7 @@ class Dispatcher:
             self._slow_down(origin)
             return
         may_rule = not player and (isinstance(request, Typed) or request.get("action") in (COMMAND, *RULINGS))
-        self._unanswered.add(origin)
+        self._unanswered.setdefault(origin)
         services.jobs.add(
             partial(self._serve, origin, request, set(services.waiting.actions) if may_rule else ()), player
         )
@@ -89,19 +88,19 @@ class Dispatcher:
             if self._services.deliverer.is_midway:
                 raise
             await self._fail(origin, error)
-        self._unanswered.discard(origin)
+        self._unanswered.pop(origin, None)
 
     async def _serve_once(
         self, origin: Origin, request: dict[str, Any] | Typed, were_waiting: Collection[int]
     ) -> None:
-        payload, refusal = self._put_off.pop(origin, None), None
+        payload, refusal = self._unanswered.get(origin), None
         try:
             payload = payload or read(self._fields_of(origin, request), self._services.resolver.action_names)
             await self._dispatch_or_put_off(origin, payload, were_waiting)
         except Refusal as error:
             refusal = error
         # A refusal is remembered too, so that a delayed retry cannot succeed behind its sender's back.
-        leaves_trace = origin.was_typed or (payload and not _only_reads(payload))
+        leaves_trace = origin.was_typed or (payload and _has_effect(payload))
         if leaves_trace and (refusal or not self._journal.answer_to(origin)):
             await self._journal.answered([origin], refusal)
         if refusal:
@@ -111,31 +110,31 @@ class Dispatcher:
     def _fields_of(self, origin: Origin, request: dict[str, Any] | Typed) -> dict[str, Any]:
         services = self._services
         if isinstance(request, Typed):
-            return understand(services, request)
+            return services.commands.understand(request)
         fields = checked(request, by_gm=self._people.is_gm(origin.sender))
         if origin.typed:
-            return understand_relayed(services, origin.sender or "", fields)
+            return services.commands.understand_relayed(origin.sender or "", fields)
         # Refusals spell an action as it is typed, so a macro may too.
         name = str(fields.get("action")).replace(" ", "_")
         return fields | {"action": name} if name in services.resolver.action_names else fields
 
     def _repeat_answer(self, origin: Origin) -> bool:
-        if origin.typed and self._services.long_work.is_retry(origin):
+        if self._services.long_work.is_retry(origin):
             return True
-        answer, chat = self._journal.answer_to(origin), self._chat
-        if answer is None:
+        given, chat = self._journal.answer_to(origin), self._chat
+        if given is None:
             elsewhere = self.answered_elsewhere and self.answered_elsewhere.get(request_digest(origin))
             if elsewhere:
                 chat.reply(origin, elsewhere[0], number=elsewhere[1])
             return bool(elsewhere)
-        number, refusal = answer
+        number, refusal = given
         if self._services.waiting.is_rolling(number):
             raise DiceRolling
         if refusal:
             asked, whole = self._last_refused.get(origin.sender, (None, refusal))
             chat.reply_with_refusal(origin, whole if asked == origin else refusal)
         elif number:
-            chat.reply_with_status(origin, self._services.rulings.numbers.numbered(number))
+            chat.reply_with_status(origin, self._services.numbers.numbered(number))
         else:
             chat.reply(origin, "ready")
         return True
@@ -148,7 +147,7 @@ class Dispatcher:
             if type(payload) is ActionPayload:
                 await services.starter.start(origin, payload)
             elif type(payload) is not RulingPayload:
-                await QUESTIONS[payload.action].answer(services, origin, payload)
+                await answer(services, origin, payload)
             elif payload.preview:
                 inspecting.preview(services, origin, payload)
             else:
@@ -156,9 +155,9 @@ class Dispatcher:
         except DiceRolling:
             if isinstance(payload, RulingPayload):
                 # By the time that the dice have landed, "the latest" may be another action.
-                number = services.rulings.numbers.meant(payload.action, payload.number, origin.sender).number
+                number = services.numbers.meant(payload.action, payload.number, origin.sender).number
                 payload = payload.model_copy(update={"number": number})
-            self._put_off[origin] = payload
+            self._unanswered[origin] = payload
             raise
 
     def _slow_down(self, origin: Origin) -> None:
@@ -176,8 +175,7 @@ class Dispatcher:
             reason = "mechbridge cannot save its history, so it changes nothing until that is mended."
             reason += f" {error}" if self._people.is_gm(origin.sender) else ""
         else:
-            what, cause = RulesetFailure.blame(error)
-            await self._chat.report_fault(what, cause)
+            what = await self._chat.report_fault(error)
             reason = f"{what} failed, and changed nothing. The GM has the details."
         await self._chat.refuse(origin, Refusal(reason, "failed"))
 
@@ -199,8 +197,8 @@ def _purse(player: str, request: dict[str, Any] | Typed) -> str:
     return f"{player} odds" if is_menus else player
 
 
-def _only_reads(payload: Payload) -> bool:
-    """Such a request leaves no trace, so a retry of it is answered afresh."""
+def _has_effect(payload: Payload) -> object:
+    """Any other request leaves no trace, so a retry of it is answered afresh."""
     if type(payload) is RulingPayload:
-        return payload.preview
-    return type(payload) is not ActionPayload and QUESTIONS[payload.action].only_reads(payload)
+        return not payload.preview
+    return type(payload) is ActionPayload or QUESTIONS[payload.action].has_effect(payload)

@@ -5,11 +5,11 @@ from typing import Any
 
 from mechbridge import rules
 from mechbridge.referee.blame import RulesetFailure
-from mechbridge.referee.intake.following import Follower
 from mechbridge.referee.intake.messages import origin_of, speaker_of
-from mechbridge.referee.intake.services import Services
+from mechbridge.referee.intake.tracker import Tracker
 from mechbridge.referee.journal.record import Origin
 from mechbridge.referee.journal.turns import TurnEvent
+from mechbridge.referee.services import Services
 from mechbridge.rules import Advice, Proposal, Request, Ruleset
 from mechbridge.rules.changes import Change
 from mechbridge.world import ActorChanged, MessagePosted, TokenChanged
@@ -22,7 +22,7 @@ class Noticer:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._world, self._people, self._resolver = services.world, services.people, services.resolver
-        self.combat_changed = Follower(services, self._tell_of_unit).combat_changed
+        self.combat_changed = Tracker(services, self._tell_of_unit).combat_changed
 
     async def sheet_edited(self, event: ActorChanged) -> None:
         self._services.waiting.touch([event.uuid])
@@ -72,7 +72,7 @@ class Noticer:
             try:
                 answers.append((ruleset, *self._resolver.notice(ruleset, event, request)))
             except RulesetFailure as failure:
-                await self._services.chat.report_fault(failure.what, failure.cause)
+                await self._services.chat.report_fault(failure)
         return answers
 
     async def _do_as_asked(self, answers: Iterable[_Answer], message: Origin | None) -> None:
@@ -83,4 +83,4 @@ class Noticer:
                 for each in asked:
                     await services.starter.grant(ruleset, each, message)
             except RulesetFailure as failure:
-                await services.chat.report_fault(failure.what, failure.cause)
+                await services.chat.report_fault(failure)

@@ -5,25 +5,13 @@ from difflib import get_close_matches
 from typing import Any
 
 from mechbridge.referee.contract import MOST_TARGETS, RULINGS, ActionPayload, Payload, RulingPayload
-from mechbridge.referee.intake import (
-    foreseeing,
-    helping,
-    house_rules,
-    inspecting,
-    menus,
-    pending,
-    recapping,
-    tools,
-)
-from mechbridge.rules import Refusal, excerpt, validated
+from mechbridge.referee.questions.answering import QUESTIONS
+from mechbridge.rules import Refusal, excerpt
 
-QUESTIONS = {
-    question.name: question
-    for module in (foreseeing, helping, house_rules, inspecting, menus, pending, recapping, tools)
-    for question in module.QUESTIONS
-}
 _MODELS = {name: each.payload for name, each in QUESTIONS.items()} | dict.fromkeys(RULINGS, RulingPayload)
-_FIELDS = {"v", "kind", "id"}.union(*(model.model_fields for model in (ActionPayload, *_MODELS.values())))
+_FIELDS = {"v", "kind", "id", *ActionPayload.model_fields}.union(
+    *(each.model_fields for each in _MODELS.values())
+)
 
 
 def read(fields: dict[str, Any], taken: Collection[str]) -> Payload:
@@ -37,8 +25,7 @@ def read(fields: dict[str, Any], taken: Collection[str]) -> Payload:
         is_menus = action == "odds" and fields.get("quiet") is True
         model = ActionPayload if action in taken and not is_menus else _MODELS.get(action, ActionPayload)
     _refuse_misspellings(fields, model)
-    given = {name: value for name, value in fields.items() if value is not None}
-    return validated(model, given, "The request cannot be read")
+    return model.read(fields)
 
 
 def _refuse_misspellings(fields: dict[str, Any], model: type[Payload]) -> None:

@@ -128,9 +128,7 @@ class Journal:
     def applied(self, most: int, moment: str | None = None) -> list[Record]:
         """Those that stand among the last `most`, oldest first; with a `moment`, only of that combat turn."""
         last = reversed(list(islice(self.storage.actions(), most)))
-        return list(
-            self.readable(each for each in last if each.status == "applied" and moment in (None, each.moment))
-        )
+        return list(self.readable(each for each in last if each.stands and moment in (None, each.moment)))
 
     def since(self, record: Record) -> Iterator[StoredAction]:
         """The actions that came after this one, the last first."""
@@ -139,9 +137,7 @@ class Journal:
     def later_action_on(self, record: Record, cell: Cell) -> int | None:
         """The number of the first later action that touched this cell and still stands."""
         named = _cell(cell)
-        found = [
-            each.number for each in self.since(record) if each.status == "applied" and named in each.cells
-        ]
+        found = [each.number for each in self.since(record) if each.stands and named in each.cells]
         return found[-1] if found else None
 
     async def keep_turn(

@@ -10,13 +10,12 @@ from pydantic import Field
 
 from mechbridge import rosters
 from mechbridge.referee.checkup import checkup
-from mechbridge.referee.contract import IMPORT, Payload, Text
+from mechbridge.referee.contract import Payload, Text
 from mechbridge.referee.ids import request_digest
-from mechbridge.referee.intake.question import Question
-from mechbridge.referee.intake.services import Services
 from mechbridge.referee.journal.log import LogFormat, log_of
 from mechbridge.referee.journal.record import Origin
-from mechbridge.rules import Audience, Refusal
+from mechbridge.referee.services import Services
+from mechbridge.rules import Audience, Document, Refusal
 from mechbridge.rules.secrecy import reveal
 from mechbridge.world import Disconnected
 
@@ -38,33 +37,25 @@ class ExportPayload(Payload):
     format: Text = rosters.FORMATS[0]
 
 
-async def _check_sheets(services: Services, origin: Origin, _: Payload) -> None:
-    services.people.require_gm(origin.sender, "check the sheets")
-    found = checkup(services.world, services.resolver.rulesets, services.resolver.settings)
-    services.chat.reply(origin, "ready", data=asdict(found))
+async def check_sheets(services: Services, origin: Origin, _: Payload) -> Document:
+    return asdict(checkup(services.world, services.resolver.rulesets, services.resolver.settings))
 
 
-async def _read_log(services: Services, origin: Origin, payload: LogPayload) -> None:
-    services.people.require_gm(origin.sender, "read the log")
-    text = "\n".join(log_of(services.journal, payload.last, format=payload.format))
-    services.chat.reply(origin, "ready", data={"text": text})
+async def read_log(services: Services, origin: Origin, payload: LogPayload) -> Document:
+    return {"text": "\n".join(log_of(services.journal, payload.last, format=payload.format))}
 
 
-async def _export(services: Services, origin: Origin, payload: ExportPayload) -> None:
-    services.people.require_gm(origin.sender, "export units")
+async def export_file(services: Services, origin: Origin, payload: ExportPayload) -> Document:
     with _as_refusal():
         name, text = rosters.export_roster(services.world, services.resolver.rulesets, payload.format.lower())
-    services.chat.reply(origin, "ready", data={"name": name, "text": text})
+    return {"name": name, "text": text}
 
 
-async def _import(services: Services, origin: Origin, payload: ImportPayload) -> None:
-    services.people.require_gm(origin.sender, "import a file")
+async def import_file(services: Services, origin: Origin, payload: ImportPayload) -> Document:
     if payload.apply:
-        lines = await _import_once(services, origin, payload)
-    else:
-        with _as_refusal():
-            lines = _plan(services, payload).lines(done=False)
-    services.chat.reply(origin, "ready", data={"lines": lines})
+        return {"lines": await _import_once(services, origin, payload)}
+    with _as_refusal():
+        return {"lines": _plan(services, payload).lines(done=False)}
 
 
 async def _import_once(services: Services, origin: Origin, payload: ImportPayload) -> list[str]:
@@ -115,11 +106,3 @@ def _as_refusal() -> Iterator[None]:
         if len(said) > _MOST_MISTAKES + 2:
             said[_MOST_MISTAKES:-1] = [f"There are {len(said) - _MOST_MISTAKES - 1} more mistakes."]
         raise Refusal("\n".join(said), "invalid") from None
-
-
-QUESTIONS = (
-    Question("check-sheets", Payload, _check_sheets),
-    Question("read-log", LogPayload, _read_log),
-    Question(IMPORT, ImportPayload, _import),
-    Question("export-file", ExportPayload, _export),
-)

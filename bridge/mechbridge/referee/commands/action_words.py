@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from mechbridge.referee.commands.acting import Cast, without_enemies
+from mechbridge.referee.commands.names_in_play import NamesInPlay
+from mechbridge.referee.commands.splitting import Command, cuts, unquoted
 from mechbridge.referee.contract import MOST_TARGETS
-from mechbridge.referee.intake.acting import Cast, without_enemies
-from mechbridge.referee.intake.command import Command, cuts, unquoted
-from mechbridge.referee.intake.names_in_play import NamesInPlay
 from mechbridge.referee.resolving import Resolver
 from mechbridge.rules import Action, Board, Refusal, Ruleset, Unit, fold
 

@@ -13,14 +13,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from mechbridge.referee.actions.passing import Passing
-from mechbridge.referee.actions.past import Past, Since, backwards, input_name
 from mechbridge.referee.cells import present, scene_of
 from mechbridge.referee.journal.delivery import Wish
 from mechbridge.referee.journal.packing import alike
 from mechbridge.referee.journal.record import Record, Remark
 from mechbridge.referee.journal.turns import Turn
 from mechbridge.referee.lifecycle import Move, State
+from mechbridge.referee.replay.passing import Passing
+from mechbridge.referee.replay.past import Past, Since, backwards, input_name
 from mechbridge.referee.resolving import Resolver, as_earlier
 from mechbridge.referee.settling import Settlement, bounded, settle
 from mechbridge.rules import Refusal, dig, secret, whole_number

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from mechbridge.referee.blame import blaming
-from mechbridge.referee.intake.command import Typed
+from mechbridge.referee.commands.splitting import Typed
 from mechbridge.referee.resolving import Resolver
 from mechbridge.rules import (
     Action,

@@ -3,12 +3,11 @@
 from mechbridge import __version__
 from mechbridge.cards import Card
 from mechbridge.referee.admitting import spoken
+from mechbridge.referee.chat.offers import command_line
 from mechbridge.referee.contract import Payload, ScenePayload
-from mechbridge.referee.intake.question import Question
-from mechbridge.referee.intake.services import Services
-from mechbridge.referee.intake.typed import command_names
 from mechbridge.referee.journal.record import Origin
-from mechbridge.rules import Line
+from mechbridge.referee.services import Services
+from mechbridge.rules import Document, Line
 
 _HINTS = (
     'Your selected token acts. To name another, end the command with "as" and its name.',
@@ -36,23 +35,18 @@ _FOR_GMS = {
 }
 
 
-def command_line(command: str, text: str) -> Line:
-    return Line("command", text, data={"command": command})
-
-
-async def _ping(services: Services, origin: Origin, payload: Payload) -> None:
+async def ping(services: Services, origin: Origin, payload: Payload) -> Document:
     statuses = {status.id: status for each in services.resolver.rulesets.values() for status in each.statuses}
-    data = {
+    return {
         "version": __version__,
         "host": "browser" if services.link.is_person else "process",
-        "commands": command_names(services),
+        "commands": services.commands.names,
         "statuses": [{"id": each.id, "name": each.name, "img": each.icon} for each in statuses.values()],
         **({"waiting": len(services.waiting.actions)} if services.people.is_gm(origin.sender) else {}),
     }
-    services.chat.reply(origin, "ready", data=data)
 
 
-async def _help(services: Services, origin: Origin, payload: ScenePayload) -> None:
+async def commands(services: Services, origin: Origin, payload: ScenePayload) -> None:
     resolver, people, sender = services.resolver, services.people, origin.sender
     board, is_gm = resolver.board(people.scene_for(sender, payload.scene), sender), people.is_gm(sender)
     in_play = {each.id for unit in board.units() for each in resolver.reading([unit])}
@@ -71,12 +65,8 @@ async def _help(services: Services, origin: Origin, payload: ScenePayload) -> No
         if command[1:].partition(" ")[0] not in resolver.action_names
     }
     lines = [
-        Line("section", title, children=[command_line(*each) for each in commands.items()])
-        for title, commands in sections.items()
+        Line("section", title, children=[command_line(*each) for each in section.items()])
+        for title, section in sections.items()
     ]
     hints = [Line("note", text) for text in _HINTS]
     await services.chat.whisper(sender, Card(people.audience(sender), "Commands", [*hints, *lines]))
-    services.chat.reply(origin, "ready")
-
-
-QUESTIONS = (Question("ping", Payload, _ping), Question("help", ScenePayload, _help, lambda payload: False))

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from mechbridge import rules
-from mechbridge.referee.intake import pending, recapping
-from mechbridge.referee.intake.services import Services
 from mechbridge.referee.jobs import Job
+from mechbridge.referee.questions import pending, recapping
 from mechbridge.referee.resolving import TURNS_NOTE
+from mechbridge.referee.services import Services
 from mechbridge.referee.waiting import DiceRolling
 from mechbridge.world import CombatChanged, Document
 from mechbridge.world.turns import Beat, fights_in, uuid_of
@@ -32,7 +32,7 @@ class _Due:
     unit: str = ""
 
 
-class Follower:
+class Tracker:
     def __init__(self, services: Services, tell: Tell) -> None:
         self._services, self._tell = services, tell
         self._world, self._turns = services.world, services.resolver.turns
@@ -81,7 +81,7 @@ class Follower:
                 await due.job()
             except DiceRolling:
                 self._due.appendleft(due)
-                self._services.jobs.put_off(self._play_out)
+                self._services.waiting.put_off.append(self._play_out)
                 return
 
     async def _play(self, beat: Beat, combat: Document, uuid: str) -> None:

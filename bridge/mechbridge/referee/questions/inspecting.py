@@ -5,11 +5,10 @@ from dataclasses import asdict, replace
 from mechbridge.referee.chat.layout import gm_card
 from mechbridge.referee.chat.speaking import status_of
 from mechbridge.referee.contract import RulingPayload
-from mechbridge.referee.intake.question import Question
-from mechbridge.referee.intake.services import Services
 from mechbridge.referee.journal.record import Origin, Record
 from mechbridge.referee.lifecycle import Move
 from mechbridge.referee.resolving import Resolver
+from mechbridge.referee.services import Services
 from mechbridge.rules import Audience, Document, Refusal, matches
 from mechbridge.rules.secrecy import reveal
 
@@ -18,10 +17,8 @@ class InspectPayload(RulingPayload):
     """A class of its own, so that it is not taken for a ruling."""
 
 
-async def _inspect(services: Services, origin: Origin, payload: InspectPayload) -> None:
-    services.people.require_gm(origin.sender, "look inside an action")
-    record = services.rulings.numbers.meant(payload.action, payload.number, origin.sender)
-    services.chat.reply(origin, "ready", data=_inside(services.resolver, record))
+async def inspect(services: Services, origin: Origin, payload: InspectPayload) -> Document:
+    return _inside(services.resolver, services.numbers.meant(payload.action, payload.number, origin.sender))
 
 
 def preview(services: Services, origin: Origin, payload: RulingPayload) -> None:
@@ -62,6 +59,3 @@ def _inside(resolver: Resolver, record: Record) -> Document:
 
 def _told(text: str) -> str:
     return reveal(text, Audience.GM)
-
-
-QUESTIONS = (Question("inspect", InspectPayload, _inspect),)

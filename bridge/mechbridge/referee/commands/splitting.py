@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from mechbridge.referee.intake.names_in_play import NamesInPlay
+from mechbridge.referee.commands.names_in_play import NamesInPlay
 from mechbridge.rules import Refusal
 from mechbridge.world import Activity, Document
 

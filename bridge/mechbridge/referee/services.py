@@ -13,6 +13,8 @@ from mechbridge.referee.actions.starting import Starter
 from mechbridge.referee.chat.posting import Poster
 from mechbridge.referee.chat.speaking import Chat
 from mechbridge.referee.choices import Choices
+from mechbridge.referee.commands.ruling_words import RulingWords
+from mechbridge.referee.commands.understanding import Commands
 from mechbridge.referee.delivery.announcing import Announcer
 from mechbridge.referee.delivery.delivering import Deliverer
 from mechbridge.referee.jobs import Jobs
@@ -54,7 +56,8 @@ class Services:
             journal, resolver, waiting, choices, chat, poster, deliverer, amender
         )
         self.starter = Starter(journal, resolver, waiting, chat, deliverer, advancer)
-        numbers = Numbers(journal, waiting, choices, people)
+        self.numbers = numbers = Numbers(journal, waiting, choices, people)
+        self.commands = Commands(resolver, people, RulingWords(resolver, people, numbers, choices))
         self.rulings = Rulings(
             numbers, journal, resolver, waiting, choices, chat, deliverer, advancer, amender
         )
@@ -67,5 +70,4 @@ class Services:
 
     async def _land(self, number: int) -> None:
         await self.deliverer.land(number)
-        self.waiting.dice_landed()
-        self.jobs.take_up()
+        self.jobs.take_up(self.waiting.dice_landed())

@@ -7,11 +7,9 @@ from mechbridge.referee.chat import offers
 from mechbridge.referee.chat.layout import gm_card
 from mechbridge.referee.chat.summary import outcome_of
 from mechbridge.referee.contract import Payload
-from mechbridge.referee.intake.helping import command_line
-from mechbridge.referee.intake.question import Question
-from mechbridge.referee.intake.services import Services
 from mechbridge.referee.journal.record import Origin, Record
 from mechbridge.referee.lifecycle import State
+from mechbridge.referee.services import Services
 from mechbridge.rules import Audience, Document, Line, listed
 from mechbridge.rules.secrecy import reveal
 
@@ -22,14 +20,11 @@ class PendingPayload(Payload):
     quiet: bool = False
 
 
-async def _pending(services: Services, origin: Origin, payload: PendingPayload) -> None:
-    sender, chat = origin.sender, services.chat
+async def listing(services: Services, origin: Origin, payload: PendingPayload) -> Document | None:
+    sender = origin.sender
     if payload.quiet:
         services.people.require_gm(sender, "see the whole list")
-        chat.reply(
-            origin, "ready", data={"waiting": [_described(services, each) for each in _listed(services)]}
-        )
-        return
+        return {"waiting": [_described(services, each) for each in _listed(services)]}
     if services.people.is_gm(sender):
         asking = [record for _, record in sorted(services.waiting.asking.items())]
         await services.poster.redraw(asking[:_MOST_LISTED], revive=True)
@@ -40,8 +35,8 @@ async def _pending(services: Services, origin: Origin, payload: PendingPayload) 
         )
         lines = [_for_player(services, sender, each) for each in seen if each.waits]
         card = Card(Audience.TABLE, "Waiting" if lines else "Nothing is waiting", lines)
-    await chat.whisper(sender, card)
-    chat.reply(origin, "ready")
+    await services.chat.whisper(sender, card)
+    return None
 
 
 async def nudge(services: Services) -> None:
@@ -103,9 +98,6 @@ def _for_player(services: Services, user: str | None, record: Record) -> Line:
     if record.state is State.QUEUED:
         return Line("note", f"{text} (behind #{record.behind})")
     if services.choices.roll_of(record, user):
-        return command_line(f"!roll {record.number}", text)
+        return offers.command_line(f"!roll {record.number}", text)
     theirs = services.choices.of(record, user)
     return Line("note", f"{text} ({'you have a choice on its card' if theirs else 'the GM is deciding'})")
-
-
-QUESTIONS = (Question("pending", PendingPayload, _pending, lambda payload: payload.quiet),)

@@ -8,14 +8,13 @@ from typing import Any
 from pydantic import Field
 
 from mechbridge.cards import Card
-from mechbridge.referee.chat.speaking import SettingsRefusal
+from mechbridge.referee.chat.offers import command_line
 from mechbridge.referee.contract import Payload, Text
-from mechbridge.referee.intake.helping import command_line
-from mechbridge.referee.intake.question import Question
-from mechbridge.referee.intake.services import Services
 from mechbridge.referee.journal.journal import Journal
 from mechbridge.referee.journal.record import Origin
+from mechbridge.referee.services import Services
 from mechbridge.rules import Audience, Line, Refusal, excerpt, fold
+from mechbridge.rules.errors import Code, FormRefusal
 from mechbridge.settings import Setting, SettingError, Settings
 from mechbridge.world import Document
 
@@ -37,14 +36,13 @@ def with_stored_settings(settings: Settings, journal: Journal, say: Callable[[st
     return settings
 
 
-async def _settings(services: Services, origin: Origin, payload: SettingsPayload) -> None:
-    services.people.require_gm(origin.sender, "see or change the settings")
+async def show_or_change(services: Services, origin: Origin, payload: SettingsPayload) -> Document:
     changed = await _change(services, payload.values)
     shown = [each for each in services.resolver.settings if each.in_foundry]
-    services.chat.reply(origin, "ready", data={"settings": [_described(services, each) for each in shown]})
     if origin.was_typed and origin.sender:
         lines = [_line(each) for each in shown if each.key in changed or not changed]
         await services.chat.whisper(origin.sender, Card(Audience.GM, "Settings", lines))
+    return {"settings": [_described(services, each) for each in shown]}
 
 
 async def _change(services: Services, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -57,12 +55,12 @@ async def _change(services: Services, values: Mapping[str, Any]) -> dict[str, An
         if value != current[key].value or not current[key].in_foundry
     }
     if locked := {key: why for key in changed if (why := _why_locked(services, current[key]))}:
-        raise SettingsRefusal(locked, "forbidden")
+        raise _refusal(locked, "forbidden")
     try:
         settings = _with(before, changed)
     except SettingError as error:
         wrong = {key: why for key, value in changed.items() if (why := _why_wrong(before, key, value))}
-        raise SettingsRefusal(wrong, "invalid") if wrong else Refusal(str(error), "invalid") from None
+        raise _refusal(wrong, "invalid") if wrong else Refusal(str(error), "invalid") from None
     if changed:
         await services.journal.keep_note(_NOTE, services.journal.note(_NOTE, {}) | changed)
         services.resolver.settings = settings
@@ -82,7 +80,12 @@ def _key(settings: Settings, typed: str) -> str:
     }
     near = get_close_matches(fold(typed)[:80], spellings, 1)
     hint = f"Did you mean {spellings[near[0]]}?" if near else "Type !set for a list."
-    raise SettingsRefusal({typed: f'There is no setting "{excerpt(typed)}". {hint}'}, "invalid")
+    raise _refusal({typed: f'There is no setting "{excerpt(typed)}". {hint}'}, "invalid")
+
+
+def _refusal(wrong: Mapping[str, str], code: Code) -> Refusal:
+    faults = [{"path": [key], "text": text} for key, text in wrong.items()]
+    return FormRefusal(" ".join(wrong.values()), faults, code)
 
 
 def _with(settings: Settings, changed: Mapping[str, Any]) -> Settings:
@@ -119,6 +122,3 @@ def _described(services: Services, setting: Setting) -> Document:
 def _line(setting: Setting) -> Line:
     value = str(setting.value).lower() if isinstance(setting.value, bool) else setting.value
     return command_line(f"!set {setting.key}={value}", setting.title)
-
-
-QUESTIONS = (Question("settings", SettingsPayload, _settings, lambda payload: not payload.values),)

@@ -4,18 +4,16 @@ from dataclasses import asdict, dataclass
 
 from mechbridge import odds
 from mechbridge.cards import Card
-from mechbridge.odds import Past, Recap, Work
+from mechbridge.odds import PastAction, Recap, Work
 from mechbridge.referee.contract import ScenePayload
 from mechbridge.referee.ids import new_id
-from mechbridge.referee.intake.question import Question
-from mechbridge.referee.intake.services import Services
 from mechbridge.referee.journal.record import Origin, Record
 from mechbridge.referee.long_work import Task
 from mechbridge.referee.ports import StoredAction
+from mechbridge.referee.services import Services
 from mechbridge.rules import Audience, Board, Document, Refusal
 from mechbridge.rules.pins import THE_GM
 from mechbridge.rules.report import plain_lines
-from mechbridge.world import Write
 
 _NOTE = "last_combat"
 #: So many actions in a row that are not a combat's are taken to mean that it had not begun.
@@ -44,12 +42,11 @@ async def combat_ended(services: Services, combat: Document) -> None:
     ended = _Combat(combat["_id"], combat.get("round") or 0, after, journal.sequence)
     if actions := _actions_of(services, ended):
         await journal.keep_note(_NOTE, asdict(ended))
-        _begin(services, Origin(None, new_id(), "notice"), ended, actions)
+        origin = Origin(None, new_id(), "notice")
+        services.long_work.begin(origin, _task(services, origin, ended, actions))
 
 
-async def _recap(services: Services, origin: Origin, payload: ScenePayload) -> None:
-    if services.long_work.is_retry(origin):
-        return
+async def recap(services: Services, origin: Origin, payload: ScenePayload) -> Task:
     moment = services.resolver.lookup(services.people.scene_for(origin.sender, payload.scene))("moment")
     latest = next(filter(None, map(_combat_of, services.journal.storage.actions())), "")
     last = _last_ended(services)
@@ -58,8 +55,7 @@ async def _recap(services: Services, origin: Origin, payload: ScenePayload) -> N
     ]
     for combat in (*running, last):
         if combat and (actions := _actions_of(services, combat)):
-            _begin(services, origin, combat, actions)
-            return
+            return _task(services, origin, combat, actions)
     raise _NO_COMBAT
 
 
@@ -75,7 +71,7 @@ def _as_it_stands(services: Services, id: str, last: _Combat | None) -> _Combat:
 
 def _combat_of(stored: StoredAction) -> str:
     """Empty for an action that does not count."""
-    return (stored.moment or "").partition(".")[0] if stored.status == "applied" else ""
+    return (stored.moment or "").partition(".")[0] if stored.stands else ""
 
 
 def _actions_of(services: Services, combat: _Combat) -> list[StoredAction]:
@@ -90,7 +86,7 @@ def _actions_of(services: Services, combat: _Combat) -> list[StoredAction]:
     return found[::-1]
 
 
-def _begin(services: Services, origin: Origin, combat: _Combat, actions: list[StoredAction]) -> None:
+def _task(services: Services, origin: Origin, combat: _Combat, actions: list[StoredAction]) -> Task:
     chat, by_gm = services.chat, services.people.is_gm(origin.sender)
 
     async def post(recaps: tuple[Recap, Recap]) -> Document:
@@ -98,15 +94,12 @@ def _begin(services: Services, origin: Origin, combat: _Combat, actions: list[St
         table = Card(Audience.TABLE, "Recap", odds.recap_lines(public))
         gms = Card(Audience.GM, "Recap, with the GM's secrets", odds.recap_lines(whole))
         if public.actions:
-            message = chat.message(table, whisper=list(origin.whisper))
-            await services.link.write(Write("ChatMessage", "create", None, [message]))
-        if by_gm and plain_lines(list(gms.lines), Audience.GM) != plain_lines(
-            list(table.lines), Audience.TABLE
-        ):
+            await chat.post(table, origin.whisper)
+        if by_gm and plain_lines(gms.lines, Audience.GM) != plain_lines(table.lines, Audience.TABLE):
             await chat.whisper(None, gms)
         return odds.recap_data(whole, Audience.GM) if by_gm else odds.recap_data(public, Audience.TABLE)
 
-    services.long_work.begin(origin, Task("recap", _recaps(services, combat, actions, by_gm), post))
+    return Task("recap", _recaps(services, combat, actions, by_gm), post)
 
 
 def _recaps(
@@ -125,9 +118,9 @@ def _recaps(
     return public, (yield from odds.recap(games, board, past, Audience.GM, combat.rounds))
 
 
-def _as_past(services: Services, record: Record) -> Past:
+def _as_past(services: Services, record: Record) -> PastAction:
     terms = record.terms
-    return Past(
+    return PastAction(
         record.ruleset,
         terms.request,
         record.resolution,
@@ -136,6 +129,3 @@ def _as_past(services: Services, record: Record) -> Past:
         whispered=bool(record.origin.whisper),
         rulings=sum(pin.by == THE_GM for pin in terms.pins.values()) + len(terms.rerolls),
     )
-
-
-QUESTIONS = (Question("recap", ScenePayload, _recap),)

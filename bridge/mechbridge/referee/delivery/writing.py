@@ -40,7 +40,7 @@ class Receipt:
     altered: list[Change] = field(default_factory=list)
 
 
-class Sender:
+class Writer:
     """An acknowledgement does not prove that a write was saved. So the first write of each shape on a link is
     read back, and so is every write that Foundry is known to be unsure about."""
 

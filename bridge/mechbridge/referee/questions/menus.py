@@ -5,13 +5,12 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from mechbridge.referee.admitting import unit_on
+from mechbridge.referee.admitting import spoken, unit_on
 from mechbridge.referee.blame import blaming
 from mechbridge.referee.contract import ScenePayload, Text
-from mechbridge.referee.intake.question import Question
-from mechbridge.referee.intake.services import Services
 from mechbridge.referee.journal.record import Origin
 from mechbridge.referee.resolving import Resolver
+from mechbridge.referee.services import Services
 from mechbridge.rosters import sheet_changes, sheet_path
 from mechbridge.rules import Audience, Entry, Refusal, Request, Ruleset, Unit
 from mechbridge.rules.secrecy import reveal
@@ -24,7 +23,7 @@ class SheetPayload(ScenePayload):
     value: dict[str, Any] | None = None
 
 
-async def _menu(services: Services, origin: Origin, payload: ScenePayload) -> None:
+async def menu(services: Services, origin: Origin, payload: ScenePayload) -> Any:
     resolver, sender = services.resolver, origin.sender
     scene = services.people.scene_for(sender, payload.scene)
     unit = _own_unit(resolver, scene, payload.token, sender)
@@ -32,36 +31,31 @@ async def _menu(services: Services, origin: Origin, payload: ScenePayload) -> No
         each for each in payload.targets if (found := unit.board.unit(each)) and unit.board.can_see(found)
     )
     ruleset = next(iter(resolver.reading([unit])), None)
-    entries = (
-        _entries(resolver, ruleset, Request("menu", scene, unit.id, targets, sender=sender))
-        if ruleset
-        else []
-    )
+    request = Request("menu", scene, unit.id, targets, sender=sender)
     # A unit that some game reads already is not offered a second sheet.
     editable = [each for each in ([ruleset] if ruleset else resolver.rulesets.values()) if each.sheet]
     data = {
         "ruleset": ruleset.title if ruleset else "",
-        "entries": [_entry(ruleset, entry) for entry in entries if ruleset],
+        "entries": [_entry(ruleset, each) for each in _entries(resolver, ruleset, request)]
+        if ruleset
+        else [],
         "sheets": [{"id": each.id, "title": each.title} for each in editable],
     }
-    services.chat.reply(origin, "ready", data=_revealed(data, services.people.audience(sender)))
+    return _revealed(data, services.people.audience(sender))
 
 
 def _entries(resolver: Resolver, ruleset: Ruleset[Any], request: Request) -> list[Entry]:
     with blaming(ruleset):
         fight = resolver.fight(ruleset, request)
         try:
-            entries = list(ruleset.menu(fight)) if ruleset.menu else _plain_entries(ruleset)
+            plain = (
+                Entry(each.name, spoken(each.name).capitalize(), each.summary) for each in ruleset.actions
+            )
+            entries = list(ruleset.menu(fight) if ruleset.menu else plain)
         except Refusal as refusal:
             # The menu must still open, since it is the way to the editor of a broken sheet.
             return [Entry(ruleset.actions[0].name, ruleset.title, unusable=refusal.reason)]
         return [entry for entry in entries if fight.by_gm or ruleset.action_named[entry.action].who != "gm"]
-
-
-def _plain_entries(ruleset: Ruleset[Any]) -> list[Entry]:
-    return [
-        Entry(each.name, each.name.replace("_", " ").capitalize(), each.summary) for each in ruleset.actions
-    ]
 
 
 def _entry(ruleset: Ruleset[Any], entry: Entry) -> Document:
@@ -69,26 +63,20 @@ def _entry(ruleset: Ruleset[Any], entry: Entry) -> Document:
     return asdict(entry) | {"needs_target": needs_target}
 
 
-async def _sheet(services: Services, origin: Origin, payload: SheetPayload) -> None:
-    resolver = services.resolver
-    scene, ruleset = (
-        services.people.scene_for(origin.sender, payload.scene),
-        resolver.rulesets.get(payload.ruleset),
-    )
+async def sheet(services: Services, origin: Origin, payload: SheetPayload) -> Document | None:
+    resolver, scene = services.resolver, services.people.scene_for(origin.sender, payload.scene)
+    ruleset = resolver.rulesets.get(payload.ruleset)
     unit = _own_unit(resolver, scene, payload.token, origin.sender)
     if ruleset is None or ruleset.sheet is None:
         raise Refusal("No ruleset of that name keeps a sheet of its own.", "unknown")
     if payload.value is None:
-        data = {
-            "schema": ruleset.sheet.model_json_schema(),
-            "value": _spelt_out(ruleset.sheet, unit.stored(sheet_path(ruleset))),
-        }
-        services.chat.reply(origin, "ready", data=data)
-    else:
-        request = Request("sheet", scene, unit.id, sender=origin.sender)
-        with blaming(ruleset):
-            changes = sheet_changes(resolver.world, ruleset, resolver.settings, request, payload.value)
-        await services.deliverer.tidy(changes, origin)
+        value = _spelt_out(ruleset.sheet, unit.stored(sheet_path(ruleset)))
+        return {"schema": ruleset.sheet.model_json_schema(), "value": value}
+    request = Request("sheet", scene, unit.id, sender=origin.sender)
+    with blaming(ruleset):
+        changes = sheet_changes(resolver.world, ruleset, resolver.settings, request, payload.value)
+    await services.deliverer.tidy(changes, origin)
+    return None
 
 
 def _spelt_out(model: type[BaseModel], stored: Any) -> Any:
@@ -112,9 +100,3 @@ def _revealed(value: Any, audience: Audience) -> Any:
     if isinstance(value, list | tuple):
         return [_revealed(each, audience) for each in value]
     return reveal(value, audience) if isinstance(value, str) else value
-
-
-QUESTIONS = (
-    Question("menu", ScenePayload, _menu),
-    Question("sheet", SheetPayload, _sheet, lambda payload: payload.value is None),
-)

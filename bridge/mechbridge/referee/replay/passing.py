@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from mechbridge.referee.actions.what_if import noticed
 from mechbridge.referee.admitting import spoken
 from mechbridge.referee.journal.delivery import Wish
 from mechbridge.referee.journal.packing import alike
 from mechbridge.referee.journal.record import Record
 from mechbridge.referee.journal.turns import Turn
+from mechbridge.referee.replay.what_if import noticed
 from mechbridge.referee.resolving import Resolver
 from mechbridge.rules import Board, Proposal
 from mechbridge.rules.changes import Cell, Change

@@ -1,0 +1,1 @@
+"""Answers the requests that are neither a ruleset's action nor a ruling on one."""
