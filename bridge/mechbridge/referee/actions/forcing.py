@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from mechbridge.referee.actions.what_if import noticed
 from mechbridge.referee.cells import present
 from mechbridge.referee.journal.delivery import Wish
 from mechbridge.referee.journal.record import Record
+from mechbridge.referee.replay.what_if import noticed
 from mechbridge.referee.resolving import Resolver
 from mechbridge.rules import Advice, Audience, Line, Proposal, Report, SheetEdited, whole_number
 from mechbridge.rules.changes import Change
@@ -42,9 +42,8 @@ def with_marks(
 
 def _has_rolled(record: Record, asked: Proposal | Advice) -> bool:
     """Whether the action has itself made the roll that is offered, which then has a step of its name."""
-    return (
-        record.stands and isinstance(asked, Proposal) and bool(record.resolution.step(asked.request.action))
-    )
+    step = record.resolution.step(asked.request.action) if isinstance(asked, Proposal) else None
+    return record.stands and step is not None and step.kind == "roll"
 
 
 def as_written(resolver: Resolver, record: Record, writes: Sequence[Change]) -> Record:

@@ -1,0 +1,71 @@
+"""What a ruling sets off happens once, whatever stands in its way at first."""
+
+from dataclasses import replace
+
+import pytest
+
+from mechbridge.referee.journal.memory import MemoryStorage
+from mechbridge.referee.ports import JournalError
+from mechbridge.rules import Proposal, Request, SheetEdited
+from tests.referee.test_replay_turns import MISS, skirmish
+from tests.support.games import RULESETS, duel, guns, mech
+from tests.support.people import until
+from tests.support.table import HIT, text_of
+from tests.support.worlds import MODULE, SCENE, ident
+
+
+class Filling(MemoryStorage):
+    room = float("inf")
+
+    async def commit(self, batch):
+        self.room -= 1
+        if self.room < 0:
+            raise JournalError("The disk is full.")
+        await super().commit(batch)
+
+
+@pytest.mark.parametrize("restart", [False, True])
+@pytest.mark.parametrize("room", range(1, 6))
+async def test_an_overdue_burn_is_offered_once_the_journal_has_room_again(table, room, restart):
+    table.storage = Filling()
+    await skirmish(table, "Burn (2)")
+    await table.attack(weapon="Prod", pins=MISS)
+    await table.go_to((1, 1), (2, 0))
+    table.storage.room = room
+    assert (await table.gm.ask(action="rule", number=1, pins=HIT, replay=True))["status"] == "applied"
+    await table.settled()
+    table.storage.room = float("inf")
+    await (table.restart() if restart else table.settled())
+    await table.settled()
+    assert ["in a turn that has passed" in text_of(each) for each in table.cards("gm")].count(True) == 1
+    await table.gm.ask(action="approve", number=2)
+    assert (table.pool("Raider"), table.statuses("Raider")) == (17, set())
+
+
+def with_shrapnel():
+    """A house rule: a mech that is set to 0 SP deals the Mule 3 damage, unasked."""
+
+    def notice(event, fight):
+        if isinstance(event, SheetEdited) and event.after["system"]["sp"]["value"] == 0:
+            yield Proposal(Request("damage", SCENE, targets=(ident("tMule"),), options={"amount": "3 SP"}))
+
+    return {id: replace(each, notice=notice) if "salvage" in id else each for id, each in RULESETS.items()}
+
+
+@pytest.mark.parametrize("restart", [False, True])
+async def test_what_a_forced_ruling_sets_off_waits_for_the_dice_of_a_bystander(table, restart):
+    actors = [*duel(9), mech("Gunner", items=guns()), mech("Mule", 20, owner="bo")]
+    await table.open(actors, rulesets=with_shrapnel(), modules=[MODULE, MODULE | {"id": "dice-so-nice"}])
+    await table.gm.ask(action="settings", values={"dice_wait": 0})
+    await table.attack()
+    await table.attack()
+    await table.gm.ask(action="settings", values={"dice_wait": 30 if restart else 0.2})
+    fields = {"scene": SCENE, "token": ident("tGunner"), "targets": [ident("tMule")], "weapon": "Autocannon"}
+    await table.gm.send(v=1, kind="request", id="shot", action="attack", pins=HIT, **fields)
+    await table.gm.ask(action="rule", number=1, pins={"damage": 8}, force=True)
+    if restart:
+        assert table.pool("Mule") == 20
+        await table.restart()
+    await until(lambda: len(table.cards()) == 4)
+    await table.settled()
+    assert (table.pool("Raider"), table.pool("Mule"), "SP 16 → 13" in text_of(table.card(4))) == (0, 13, True)
