@@ -54,7 +54,7 @@ def with_shrapnel():
 
 @pytest.mark.parametrize("restart", [False, True])
 async def test_what_a_forced_ruling_sets_off_waits_for_the_dice_of_a_bystander(table, restart):
-    actors = [*duel(9), mech("Gunner", items=guns()), mech("Mule", 20, owner="bo")]
+    actors = [*duel(9), mech("Gunner", items=guns()), mech("Mule", 20)]
     await table.open(actors, rulesets=with_shrapnel(), modules=[MODULE, MODULE | {"id": "dice-so-nice"}])
     await table.gm.ask(action="settings", values={"dice_wait": 0})
     await table.attack()
@@ -68,4 +68,8 @@ async def test_what_a_forced_ruling_sets_off_waits_for_the_dice_of_a_bystander(t
         await table.restart()
     await until(lambda: len(table.cards()) == 4)
     await table.settled()
-    assert (table.pool("Raider"), table.pool("Mule"), "SP 16 → 13" in text_of(table.card(4))) == (0, 13, True)
+    assert (table.pool("Raider"), table.pool("Mule"), "SP 16 → 13" in text_of(table.card(4, "gm"))) == (
+        0,
+        13,
+        True,
+    )

@@ -9,6 +9,7 @@ from mechbridge.cards import Cards
 from mechbridge.referee.commands.splitting import Typed, command_text
 from mechbridge.referee.contract import CHANNEL
 from mechbridge.referee.delivery.marks import MARK
+from mechbridge.referee.delivery.recovery import recover
 from mechbridge.referee.intake.backlog import offer_missed_commands, read_backlog
 from mechbridge.referee.intake.dispatching import Dispatcher
 from mechbridge.referee.intake.messages import origin_of, speaker_of
@@ -85,7 +86,7 @@ class Referee:
         journal.highest_number = max(journal.highest_number, backlog.highest_number)
         self._dispatcher.answered_elsewhere = backlog.answered
         services.link.listen(self._hear)
-        await services.deliverer.recover(backlog.cards)
+        await recover(services.deliverer, journal, services.world, backlog.cards)
         await self._do(partial(offer_missed_commands, services, backlog.commands))
         if faults:
             await chat.tell(None, "A ruleset was not loaded", *faults)

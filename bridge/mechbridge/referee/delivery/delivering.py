@@ -5,7 +5,7 @@ Below, `records` are the action as it now is and then its followers, and `posted
 """
 
 import asyncio
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from mechbridge.referee.delivery import other_journals
 from mechbridge.referee.delivery.announcing import Announcer
 from mechbridge.referee.delivery.marks import versions_of
 from mechbridge.referee.delivery.patches import patches_of
-from mechbridge.referee.delivery.recovery import remainder_of, warnings_of, without
+from mechbridge.referee.delivery.remainder import remainder_of, warnings_of, without
 from mechbridge.referee.delivery.retreat import account_with, restored, retreat_from, stranded
 from mechbridge.referee.delivery.writing import Receipt, Writer
 from mechbridge.referee.ids import request_digest
@@ -22,17 +22,15 @@ from mechbridge.referee.journal.delivery import Delivery, Patch, Wish
 from mechbridge.referee.journal.journal import Journal
 from mechbridge.referee.journal.record import Origin, Record
 from mechbridge.referee.journal.turns import Turn
-from mechbridge.referee.lifecycle import Move
 from mechbridge.referee.ports import JournalError, Link
-from mechbridge.rules import listed
 from mechbridge.rules.changes import Change
-from mechbridge.world import Document, Write
+from mechbridge.world import Write
 
 
 class Deliverer:
     """`dice_wait` tells how long 3D dice roll, and `on_dice_landed` is then told the number to `land`.
 
-    After an error that leaves it `is_midway`, nothing more may be written until a `recover`.
+    After an error that leaves it `is_midway`, nothing more may be written until a recovery.
     """
 
     def __init__(
@@ -110,43 +108,12 @@ class Deliverer:
             await self._complete(delivery, [], delivery.patches, ())
             self.is_midway = False
 
-    async def recover(self, cards: Mapping[str, Document]) -> None:
-        """Bring journal and world into step. `cards` has the flags of those in the chat log, by id."""
-        owed = self._journal.undelivered()
-        await self._set_aside(cards, {number for each in owed for number in each.numbers})
-        for delivery in owed:
-            records = [record for number in delivery.numbers if (record := self._journal.record(number))]
-            is_new = records and not delivery.previous and cards.keys().isdisjoint(card_ids(records))
-            if is_new and other_journals.was_done_elsewhere(records[0], cards.values()):
-                await self._abandon(delivery, records[0])
-                continue
-            shown = cards.get(records[0].card_ids["table"], {}).get("revision") if records else None
-            await self._resume(
-                delivery, records, cards, dice_seen=bool(records) and shown == records[0].revision
-            )
-
     async def land(self, number: int) -> None:
         if number in self.rolling:
             delivery, records, timer = self.rolling.pop(number)
             timer.cancel()
             posted = {records[0].card_ids["table"], *card_ids([delivery.previous, *delivery.followers])}
-            await self._resume(delivery, records, posted, dice_seen=True)
-
-    async def _set_aside(self, cards: Mapping[str, Document], owed: Collection[int]) -> None:
-        strays = list(other_journals.strays(self._journal, self._world, cards, owed))
-        if not strays:
-            return
-        records = [replace(record, revision=record.revision + 1, waiters=()) for record, _ in strays]
-        first, *followers = (previous for _, previous in strays)
-        warning = [
-            "The world and the journal do not match",
-            "It looks as if one of them was restored from a backup. Nothing on the sheets has been changed.",
-            f"These actions are set aside, and can no longer be approved, changed or undone: "
-            f"{listed(each.number for each in records)}.",
-        ]
-        delivery = Delivery([], first.number, first, warnings=[warning], followers=followers)
-        await self._journal.commit(delivery, records)
-        await self._resume(delivery, records, cards, dice_seen=True)
+            await self.resume(delivery, records, posted, dice_seen=True)
 
     async def _throw_dice(self, delivery: Delivery, records: list[Record], posted: Collection[str]) -> None:
         record, id = records[0], records[0].card_ids["table"]
@@ -160,7 +127,7 @@ class Deliverer:
             self.rolling[record.number] = delivery, records, timer
             self._announcer.rolling(delivery, records)
 
-    async def _resume(
+    async def resume(
         self, delivery: Delivery, records: list[Record], posted: Collection[str], *, dice_seen: bool
     ) -> None:
         self.is_midway = True
@@ -169,17 +136,9 @@ class Deliverer:
         if remainder.overtaken or remainder.unwritten:
             records = [without(record, delivery.before(record), remainder) for record in records]
             delivery.warnings += warnings_of(remainder.overtaken, delivery.number)
-            await self._journal.commit(delivery, records, replacing=delivery.id)
+            await self._journal.commit(delivery, records)
         await self._complete(delivery, records, remainder.due, posted, dice_seen)
         self.is_midway = False
-
-    async def _abandon(self, delivery: Delivery, record: Record) -> None:
-        """With the request forgotten, a retry is answered from the other bridge's card."""
-        await self._journal.forget(record.origin)
-        dropped = record.after(Move.SET_ASIDE, reason=other_journals.DONE_ELSEWHERE, waiters=(), cards=())
-        nothing = Delivery([], record.number)
-        await self._journal.commit(nothing, [dropped], replacing=delivery.id)
-        await self._finish(nothing, [dropped])
 
     async def _complete(
         self,
@@ -202,7 +161,7 @@ class Deliverer:
             await self._retreat(delivery, records, posted, receipt.fault)
             return
         if receipt.lost:
-            await self._turn_to(*stranded(delivery, records, receipt), posted)
+            await self.turn_to(*stranded(delivery, records, receipt), posted)
             return
         delivery.warnings += self._announcer.warnings_of(receipt)
         if receipt.altered:
@@ -244,7 +203,7 @@ class Deliverer:
                 *records[1:],
             ]
         delivery.acknowledged = True
-        await self._journal.commit(delivery, records, replacing=delivery.id)
+        await self._journal.commit(delivery, records)
         return records
 
     async def _retreat(
@@ -252,11 +211,11 @@ class Deliverer:
     ) -> None:
         retreat = retreat_from(delivery, next(iter(records), None), self._world, fault)
         records = [restored(record, delivery.before(record), posted, self._world) for record in records]
-        await self._turn_to(retreat, records, posted)
+        await self.turn_to(retreat, records, posted)
 
-    async def _turn_to(self, delivery: Delivery, records: list[Record], posted: Collection[str]) -> None:
-        """`delivery` is a copy of the one that it replaces, and still has that one's id."""
-        await self._journal.commit(delivery, records, replacing=delivery.id)
+    async def turn_to(self, delivery: Delivery, records: list[Record], posted: Collection[str]) -> None:
+        """Carry out `delivery` in place of the one whose id it has, if any."""
+        await self._journal.commit(delivery, records)
         await self._complete(delivery, records, delivery.patches, posted, dice_seen=True)
 
     async def _finish(self, delivery: Delivery, records: list[Record]) -> None:

@@ -1,71 +1,46 @@
-"""Works out what is left of a delivery that was interrupted.
+"""Brings journal and world into step on connecting. Rules are not run."""
 
-The world itself says which patches landed. A value that somebody has changed meanwhile is left as they set
-it, and leaves the action's account, so that an undo gives back only what was really written.
-"""
+from collections.abc import Mapping
 
-from dataclasses import dataclass, replace
-
-from mechbridge.referee.cells import holder, present
-from mechbridge.referee.delivery.marks import key_of, version_on
-from mechbridge.referee.delivery.patches import has_landed
-from mechbridge.referee.journal.delivery import Delivery, Patch
-from mechbridge.referee.journal.record import Record
-from mechbridge.rules.changes import Change
-from mechbridge.rules.sandbox import GONE
-from mechbridge.world import World
+from mechbridge.referee.chat.posting import card_ids
+from mechbridge.referee.delivery import other_journals
+from mechbridge.referee.delivery.delivering import Deliverer
+from mechbridge.referee.journal.delivery import Delivery
+from mechbridge.referee.journal.journal import Journal
+from mechbridge.referee.lifecycle import Move
+from mechbridge.rules import listed
+from mechbridge.world import Document, World
 
 
-@dataclass(slots=True)
-class Remainder:
-    landed: list[Patch]
-    due: list[Patch]
-    overtaken: list[Change]
-    #: The documents that need no write after all, with the versions that they stay at.
-    unwritten: dict[str, int]
-
-
-def remainder_of(delivery: Delivery, world: World) -> Remainder:
-    remainder = Remainder([], [], [], {})
-    for patch in delivery.patches:
-        if delivery.acknowledged or has_landed(patch, world):
-            remainder.landed.append(patch)
-            continue
-        now = [(change, present(world, change)) for change in patch.changes]
-        if owed := [replace(each, before=value) for each, value in now if _is_at(each, value, each.before)]:
-            remainder.due.append(Patch(owed, patch.mark))
-        else:
-            remainder.unwritten[key_of(patch.cell)] = version_on(holder(world, patch.cell))
-        remainder.overtaken += [
-            each for each, value in now if not _is_at(each, value, each.before, each.after)
+async def recover(
+    deliverer: Deliverer, journal: Journal, world: World, cards: Mapping[str, Document]
+) -> None:
+    """`cards` has the flags of those in the chat log, by id."""
+    owed = journal.undelivered()
+    under_way = {number for each in owed for number in each.numbers}
+    if strays := list(other_journals.strays(journal, world, cards, under_way)):
+        records = [now.but(revision=now.revision + 1, waiters=()) for now, _ in strays]
+        first, *followers = (was for _, was in strays)
+        warning = [
+            "The world and the journal do not match",
+            "It looks as if one of them was restored from a backup. Nothing on the sheets has been changed.",
+            f"These actions are set aside, and can no longer be approved, changed or undone: "
+            f"{listed(each.number for each in records)}.",
         ]
-    return remainder
-
-
-def _is_at(change: Change, now: object, *values: object) -> bool:
-    return now is not GONE and any(change.same(now, value) for value in values)
-
-
-def without(record: Record, previous: Record | None, remainder: Remainder) -> Record:
-    """The record, with its account of the overtaken cells as it was before this delivery."""
-    cells = {change.cell for change in remainder.overtaken}
-    kept = [change for change in record.written if change.cell not in cells]
-    earlier = [change for change in (previous.written if previous else ()) if change.cell in cells]
-    versions = record.versions | remainder.unwritten
-    return replace(record, written=kept + earlier if record.stands else record.written, versions=versions)
-
-
-def warnings_of(overtaken: list[Change], number: int | None) -> list[list[str]]:
-    # A combat that has ended took its marks with it, and nobody misses them.
-    left = [_not_done(change) for change in overtaken if change.cell.kind != "defeated"]
-    title = f"Action {number} met a later edit" if number else "A sheet was edited meanwhile"
-    why = "These changed before mechbridge could write them, and were left alone."
-    return [[title, why, *left]] if left else []
-
-
-def _not_done(change: Change) -> str:
-    return (
-        f"{change.label} was not set to {change.after}."
-        if change.gauge
-        else f"{change.label} was not changed."
-    )
+        delivery = Delivery([], first.number, first, warnings=[warning], followers=followers)
+        await deliverer.turn_to(delivery, records, cards)
+    for delivery in owed:
+        records = [record for number in delivery.numbers if (record := journal.record(number))]
+        is_new = records and not delivery.previous and cards.keys().isdisjoint(card_ids(records))
+        if is_new and other_journals.was_done_elsewhere(records[0], cards.values()):
+            # With the request forgotten, a retry is answered from the other referee's card.
+            await journal.forget(records[0].origin)
+            dropped = records[0].after(
+                Move.SET_ASIDE, reason=other_journals.DONE_ELSEWHERE, waiters=(), cards=()
+            )
+            await deliverer.turn_to(Delivery([], dropped.number, id=delivery.id), [dropped], cards)
+        else:
+            shown = records and cards.get(records[0].card_ids["table"], {}).get("revision")
+            await deliverer.resume(
+                delivery, records, cards, dice_seen=bool(records) and shown == records[0].revision
+            )

@@ -44,11 +44,10 @@ class Journal:
         if wishes != self._wishes:
             self._wishes, self._unsaved[_WISHES_NOTE] = wishes, pack(wishes)
 
-    async def commit(self, delivery: Delivery, records: Iterable[Record] = (), replacing: int = 0) -> None:
-        """Note that `delivery` is owed, in place of the one with the id `replacing`."""
-        self._last_delivery += 1
-        delivery.id = self._last_delivery
-        batch = Batch(outbox={replacing: None} if replacing else {})
+    async def commit(self, delivery: Delivery, records: Iterable[Record] = ()) -> None:
+        """Note that `delivery` is owed. If it has an id already, it replaces the one with that id."""
+        batch = Batch(outbox={delivery.id: None} if delivery.id else {})
+        delivery.id = self._last_delivery = self._last_delivery + 1
         batch.actions = [self._stored(record, batch) for record in records]
         if delivery.asker:
             refusal = Refusal(delivery.failure, "failed") if delivery.failure else None
