@@ -107,11 +107,8 @@ class Lookup:
         }
 
     def _moment(self, _: str) -> str | None:
-        running = [
-            combat
-            for combat in self._world.combats.values()
-            if combat.get("round") and combat.get("scene") in (None, self._scene_id)
-        ]
+        running = self._turns.running(self._world.combats)
+        running = [each for each in running if each.get("scene") in (None, self._scene_id)]
         if len(running) > 1:
             # One is a forgotten encounter. The first token asked about is the one that acts, or is acted on.
             first = next(

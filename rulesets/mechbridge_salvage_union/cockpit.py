@@ -3,7 +3,7 @@
 from mechbridge.rules import Refusal, Strict, Unit, find, fold
 
 from .harm.heat import heat_check
-from .options import Text
+from .options import UNASKED, Text
 from .settings import Fight
 from .sheets.crew import PILOT, is_empty, mechs_of, pilot_of, set_aboard
 from .sheets.sheet import Pool, Sheet
@@ -101,7 +101,8 @@ def _heat(mech: Sheet) -> Pool:
 
 def check_heat(fight: Fight) -> None:
     mech = _mech(fight).checked()
-    _heat(mech)
+    if _heat(mech).room and UNASKED in fight.request.context:
+        raise Refusal(f"{mech} is no longer at its Heat Capacity.", "stale")
     if mech.condition:
         raise Refusal(f"{mech} is {mech.condition}, so its reactor is not running.", "invalid")
     fight.report.title = f"{mech} makes a Heat Check"

@@ -13,14 +13,14 @@ from .harm.critical import cap_pools, wreck
 from .harm.damage import Blow, has_critical_table, roll_critical, table_name, take_damage
 from .harm.heat import heat_up
 from .harm.morale import roll_morale_unseen
-from .options import WORD, Text
+from .options import UNASKED, WORD, Text
 from .settings import Fight
 from .sheets.burns import burn_due, put_out
 from .sheets.lasting import marks, put_on, take_off
 from .sheets.notation import MOST, Damage, damage_from
 from .sheets.parts import Condition
 from .sheets.sheet import Pool, Sheet, targets_of
-from .sheets.states import KILLED, is_dead, mark_down, mark_up, move, past_help
+from .sheets.states import DOWN, KILLED, is_dead, mark_down, mark_up, move, past_help
 from .steps import DAMAGE_DICE, RESTORED
 from .using import one_by_one
 from .workshop.repair import Job, find_job
@@ -85,6 +85,8 @@ def burn(fight: Fight) -> None:
 def critical(fight: Fight) -> None:
     targets = [target.checked() for target in targets_of(fight)]
     for target in targets:
+        if UNASKED in fight.request.context and (target.health.value or target.unit.get(DOWN)):
+            raise Refusal(f"{target} no longer needs that roll.", "stale")
         if not target.is_mech and not has_critical_table(target):
             fight.forbid(
                 f"Only a mech, a pilot or a crawler has a critical table, and {target} is none of those."

@@ -20,6 +20,7 @@ from .combat.automation import proposals_for
 from .harm.conditions import run_down
 from .harm.damage import has_critical_table, table_name
 from .moments import held, pilot_aboard, sources
+from .options import UNASKED
 from .registry import LASTING
 from .settings import Fight
 from .sheets.burns import BURNING, burn_due, put_out
@@ -45,12 +46,14 @@ def notice(event: Event, fight: Fight) -> Iterator[Proposal | Advice]:
 
 
 def _by(fight: Fight, action: str, moment: str, offer: str = "") -> Proposal:
-    request = Request(action, fight.request.scene, fight.unit.id)
+    request = Request(action, fight.request.scene, fight.unit.id, context={UNASKED: True})
     return Proposal(request, f"{action}:{fight.unit.id}:{moment}", offer=offer)
 
 
 def _on(fight: Fight, action: str, moment: str | None = None, offer: str = "", **options: str) -> Proposal:
-    request = Request(action, fight.request.scene, targets=(fight.unit.id,), options=options)
+    request = Request(
+        action, fight.request.scene, targets=(fight.unit.id,), options=options, context={UNASKED: True}
+    )
     return Proposal(request, moment and f"{action}:{fight.unit.id}:{moment}", offer=offer)
 
 

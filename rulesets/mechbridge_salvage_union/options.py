@@ -8,6 +8,9 @@ from mechbridge.rules import Strict, fold
 
 from .sheets.notation import read_tech_level
 
+#: In the context of what the game does by itself, which is refused once its cause has gone.
+UNASKED = "unasked"
+
 
 def _as_list(value: object) -> object:
     return [piece.strip() for piece in value.split(",") if piece.strip()] if isinstance(value, str) else value

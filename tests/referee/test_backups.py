@@ -4,17 +4,38 @@ from copy import deepcopy
 
 import pytest
 
+from mechbridge.practice.schema import now
 from mechbridge.referee.journal.memory import MemoryStorage
+from tests.referee.scenes import (
+    SHOCK,
+    impairment,
+    pair,
+    pair_in_combat,
+    shock_duel,
+    throw,
+    waiting,
+    with_3d_dice,
+)
 from tests.support.games import duel
+from tests.support.in_memory import TableInMemory
+from tests.support.people import until
 from tests.support.table import text_of
+from tests.support.worlds import combat, ident
 
 WARNING = "The world and the journal do not match"
 
 
 @pytest.fixture
-async def table(table):
+async def unopened(tmp_path):
+    table = TableInMemory(tmp_path)
     table.storage = MemoryStorage()
-    return await table.open(duel(20, 30))
+    yield table
+    await table.close()
+
+
+@pytest.fixture
+async def table(unopened):
+    return await unopened.open(duel(20, 30))
 
 
 def warnings(table):
@@ -23,6 +44,13 @@ def warnings(table):
 
 async def clear_chat(table):
     await table.gm.write("ChatMessage", "delete", {"ids": [each["_id"] for each in table.messages]})
+
+
+async def backed_up(table):
+    """The world, once the server's clock has gone past its last change."""
+    taken = now()
+    await until(lambda: now() > taken)
+    return deepcopy(table.server.world)
 
 
 async def restore(table, world=None, storage=None):
@@ -111,3 +139,73 @@ async def test_an_older_journal_is_noticed_after_later_hits_and_a_cleared_log(ta
     await clear_chat(table)
     await table.restart()
     assert ((await table.gm.ask(action="approve"))["status"], table.pool("Raider")) == ("applied", 4)
+
+
+async def test_what_waited_behind_a_lost_hit_is_set_aside_with_it(table):
+    backup = deepcopy(table.server.world)
+    await table.attack()
+    await table.attack(hold=True)
+    await table.attack()
+    await restore(table, world=backup)
+    assert ("undone: 1, 2 and 3." in warnings(table)[0], await waiting(table)) == (True, [])
+
+
+async def test_a_restored_prompt_says_what_approve_does(table):
+    await table.attack(hold=True)
+    backup = deepcopy(table.server.world)
+    await table.press(table.gm, table.card(1, "gm"), "Double")
+    await restore(table, world=backup)
+    assert "SP 20 → 12" in text_of(table.card(1, "gm"))
+    await table.press(table.gm, table.card(1, "gm"), "Approve")
+    assert table.pool("Raider") == 12
+
+
+async def test_a_restored_turn_has_its_burn_and_its_heat_check_again(unopened):
+    table = unopened
+    await pair_in_combat(table)
+    await table.attack(weapon="Flamer")
+    await table.gm.edit("Lizzy", {"system": {"heat": {"value": 20, "max": 20}}})
+    await table.go_to((1, 1))
+    backup = await backed_up(table)
+    for _ in range(2):
+        await table.go_to((2, 0))
+        checks = [each for each in table.cards() if "Heat Check" in text_of(each)]
+        assert (table.pool("Raider"), len(checks)) == (17, 1)
+        await restore(table, world=deepcopy(backup))
+
+
+@pytest.mark.parametrize("ended", [False, True])
+async def test_turns_that_the_restored_world_never_had_fade_no_shock(unopened, ended):
+    table = await unopened.open(shock_duel(), combats=[combat("Blue", "Red")])
+    await table.attack("Blue", "Red", "cannon", SHOCK)
+    await table.go_to((1, 1))
+    backup = await backed_up(table)
+    if ended:
+        await table.gm.write("Combat", "delete", {"ids": [ident("combat")]})
+    await table.go_to(*[] if ended else [(2, 0), (3, 0)])
+    await table.settled()
+    await restore(table, world=backup)
+    await table.gm.ask(action="rule", number=1, pins={"effect": 25}, replay=True)
+    assert impairment(table) == 5
+
+
+async def test_a_step_back_with_no_referee_is_no_backup(unopened):
+    table = await unopened.open(shock_duel(), combats=[combat("Blue", "Red")])
+    await table.attack("Blue", "Red", "cannon", SHOCK)
+    await table.go_to((2, 0), (3, 0))
+    await table.stop()
+    await table.gm.write("Combat", "update", {"updates": [{"_id": ident("combat"), "round": 2, "turn": 1}]})
+    await table.start()
+    await table.gm.ask(action="rule", number=1, pins={"effect": 25}, replay=True)
+    assert (warnings(table), impairment(table)) == ([], 3)
+
+
+async def test_a_journal_saved_while_dice_rolled_does_not_land_an_undone_hit_again(unopened):
+    table = await unopened.open(pair(), **with_3d_dice(30))
+    await throw(table, "a", "Lizzy", "Raider", "Autocannon")
+    backup = deepcopy(table.storage)
+    await table.restart()
+    await table.gm.ask(action="undo", number=1)
+    await restore(table, storage=backup)
+    await table.restart()
+    assert (table.pool("Raider"), len(warnings(table))) == (20, 1)

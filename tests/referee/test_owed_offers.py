@@ -1,4 +1,4 @@
-"""What a ruling sets off happens once, whatever stands in its way at first."""
+"""What a ruling sets off happens once, whatever stands in its way at first, and goes with its cause."""
 
 from dataclasses import replace
 
@@ -7,7 +7,8 @@ import pytest
 from mechbridge.referee.journal.memory import MemoryStorage
 from mechbridge.referee.ports import JournalError
 from mechbridge.rules import Proposal, Request, SheetEdited
-from tests.referee.test_replay_turns import MISS, skirmish
+from tests.referee.scenes import MISS, pair, pair_in_combat, throw, waiting, with_3d_dice
+from tests.referee.test_replay_turns import skirmish
 from tests.support.games import RULESETS, duel, guns, mech
 from tests.support.people import until
 from tests.support.table import HIT, text_of
@@ -60,8 +61,7 @@ async def test_what_a_forced_ruling_sets_off_waits_for_the_dice_of_a_bystander(t
     await table.attack()
     await table.attack()
     await table.gm.ask(action="settings", values={"dice_wait": 30 if restart else 0.2})
-    fields = {"scene": SCENE, "token": ident("tGunner"), "targets": [ident("tMule")], "weapon": "Autocannon"}
-    await table.gm.send(v=1, kind="request", id="shot", action="attack", pins=HIT, **fields)
+    await throw(table, "shot", "Gunner", "Mule", "Autocannon")
     await table.gm.ask(action="rule", number=1, pins={"damage": 8}, force=True)
     if restart:
         assert table.pool("Mule") == 20
@@ -73,3 +73,44 @@ async def test_what_a_forced_ruling_sets_off_waits_for_the_dice_of_a_bystander(t
         13,
         True,
     )
+
+
+async def test_the_offer_of_a_crit_is_there_just_while_the_mech_is_at_0(table):
+    await table.open(pair(9))
+    await table.attack()
+    await table.attack()
+    for damage, left, offers in ((8, 0, 1), (4, 1, 0), (8, 0, 1)):
+        await table.gm.ask(action="rule", number=1, pins={"damage": damage}, force=True)
+        assert (table.pool("Raider"), len(await waiting(table))) == (left, offers)
+    assert "Withdrawn. Raider no longer needs that roll." in text_of(table.card(3, "gm"))
+
+
+async def test_no_crit_is_offered_for_a_0_that_was_never_written(table):
+    await table.open(pair(9), **with_3d_dice(0.01))
+    await table.attack()
+    await table.attack()
+    await table.gm.ask(action="settings", values={"dice_wait": 30})
+    await table.gm.send(v=1, kind="request", id="a", action="rule", number=1, pins={"attack": 20}, force=True)
+    await table.settled()
+    await table.gm.edit("Raider", {"system": {"sp": {"value": 7}}})
+    await table.restart()
+    assert (table.pool("Raider"), await waiting(table)) == (7, [])
+
+
+async def test_the_offer_of_a_burn_goes_and_comes_back_with_the_hit(table):
+    await pair_in_combat(table)
+    await table.attack(weapon="Flamer", pins=MISS)
+    await table.go_to((1, 1), (2, 0))
+    for pins, offers in ((HIT, 1), (MISS, 0), (HIT, 1)):
+        await table.gm.ask(action="rule", number=1, pins=pins, replay=True)
+        assert len(await waiting(table)) == offers
+
+
+async def test_the_offer_of_a_heat_check_goes_with_the_heat_even_after_a_restart(table):
+    await pair_in_combat(table)
+    await table.gm.edit("Lizzy", {"system": {"heat": {"value": 20, "max": 20}}})
+    await table.go_to((0, None))
+    assert await waiting(table) == ["Lizzy ends the combat at its Heat Capacity. Make a Heat Check?"]
+    await table.restart()
+    await table.gm.edit("Lizzy", {"system": {"heat": {"value": 2}}})
+    assert await waiting(table) == []

@@ -303,12 +303,12 @@ async def test_dropping_a_mech_by_hand_offers_the_roll_and_holds_nothing_up(tabl
     assert table.condition("Lizzy", "Scrapper") == 1
 
 
-async def test_an_offer_is_not_made_twice(table):
+async def test_an_offer_waits_only_once(table):
     await table.open([mech("Lizzy")])
     for value in (0, 9, 0):
         await table.gm.edit("Lizzy", {"system": {"sp": {"value": value}}})
         await table.settled()
-    assert len(table.cards("gm")) == 1
+    assert [each["flags"]["mechbridge"]["status"] for each in table.cards("gm")] == ["refused", "waiting"]
 
 
 async def test_answering_for_x_does_not_approve_a_grave_outcome(table):

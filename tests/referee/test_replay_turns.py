@@ -2,13 +2,12 @@
 
 import pytest
 
-from tests.support.games import duel, guns, mech, mecha, part, pilot
+from tests.referee.scenes import MISS, SHOCK, impairment, pair_in_combat, shock_duel
+from tests.support.games import duel, guns, mech, part, pilot
 from tests.support.people import until
 from tests.support.table import HIT, text_of
 from tests.support.worlds import combat
 
-MISS = {"attack": 3}
-SHOCK = {"attack": 20, "location": 10, "effect": 15, "crit": 40}
 with_and_without_replay = pytest.mark.parametrize("replay", [True, False])
 
 
@@ -143,13 +142,7 @@ async def test_an_icon_goes_when_one_of_its_causes_has_run_out_and_the_other_is_
 
 
 async def mecha_duel(table):
-    cannon = {"location": "r_arm", "weapon": {"kind": "ranged", "damage": 6, "shock": True}}
-    actors = [mecha("Blue", systems={"cannon": cannon}), mecha("Red", structure=30)]
-    await table.open(actors, combats=[combat("Blue", "Red")])
-
-
-def impairment(table):
-    return table.actor("Red")["flags"]["mechbridge"]["mecha"].get("impairment") or 0
+    await table.open(shock_duel(), combats=[combat("Blue", "Red")])
 
 
 @with_and_without_replay
@@ -200,3 +193,14 @@ async def test_a_ruling_leaves_no_count_of_sequences_once_the_combat_is_over(tab
     await table.go_to((2, 0), (0, None))
     await table.gm.ask(action="rule", number=1, pins=SHOCK, replay=True)
     assert (impairment(table), table.actor("Red")["flags"]["mechbridge"].get("sequences")) == (0, None)
+
+
+async def test_a_turn_that_is_played_again_burns_though_a_replay_undid_its_first_burn(table):
+    await pair_in_combat(table)
+    await table.attack(weapon="Flamer")
+    await table.go_to((1, 1), (2, 0))
+    await table.gm.ask(action="undo", number=1, replay=True)
+    await table.go_to((1, 1), (1, 0))
+    await table.attack(weapon="Flamer")
+    await table.go_to((1, 1), (2, 0))
+    assert table.pool("Raider") == 17

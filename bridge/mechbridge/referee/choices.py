@@ -1,21 +1,24 @@
 """What belongs to players: the choices still open to them, and the die that is theirs to roll.
 
 A choice on an applied action closes when its unit's next turn begins, at the end of its combat, at a rest,
-and when the item that it would use is gone.
+and when the item or the pool that it would use is gone.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from mechbridge.referee.blame import RulesetFailure
+from mechbridge.referee.cells import present
 from mechbridge.referee.journal.journal import Journal
 from mechbridge.referee.journal.record import Record
 from mechbridge.referee.lifecycle import State
 from mechbridge.referee.people import People
 from mechbridge.referee.resolving import Resolver
 from mechbridge.referee.settling import settle
-from mechbridge.rules import Audience, Refusal
+from mechbridge.rules import Audience, Refusal, whole_number
+from mechbridge.rules.changes import Change
+from mechbridge.rules.pins import Pin
 from mechbridge.rules.sandbox import Sandbox
 from mechbridge.rules.steps import Taken
 
@@ -32,7 +35,7 @@ class Choices:
         self._closed_at: dict[str, int] = journal.note("turns", {})
         #: The latest applied actions that offer a choice, each with what its card shows.
         self._watched: dict[int, tuple[Record, list[Taken]]] = {}
-        self._refitted: set[str] = set()
+        self._to_recheck: set[str] = set()
         self._has_closed = False
         for record in journal.applied(_MOST_WATCHED):
             self.watch(record)
@@ -56,8 +59,15 @@ class Choices:
         """Those that its card offers."""
         if (asked := record.as_players_see_it.question) and record.state is State.AMENDING:
             return [asked] if asked.owner and asked.audience is Audience.TABLE else []
+        return self._still_open(record)
+
+    def _still_open(self, record: Record) -> list[Taken]:
+        """An option that has gone from a card stays gone when a ruling redraws it."""
         watched, shown = self._watched.get(record.number, (None, []))
-        return shown if watched is record else self.open(record)
+        if watched is record:
+            return shown
+        gone = _options(self.open(watched)) - _options(shown) if watched else set()
+        return _without(self.open(record), gone)
 
     def of(self, record: Record, user: str | None) -> list[Taken]:
         offered = (
@@ -76,31 +86,37 @@ class Choices:
         )
 
     def watch(self, record: Record) -> None:
+        ruleset = self._resolver.rulesets.get(record.ruleset)
+        action = ruleset and ruleset.action_named.get(record.terms.request.action)
+        if record.stands and action and action.rest:
+            self.close(record.resolution.units, record.sequence - 1)
+        shown = self._still_open(record)
         self._watched.pop(record.number, None)
-        if record.stands and (shown := self.open(record)):
+        if record.stands and (shown or self.open(record)):
             self._watched[record.number] = record, shown
             if len(self._watched) > _MOST_WATCHED:
                 del self._watched[next(iter(self._watched))]
 
-    async def close(self, units: Collection[str]) -> None:
-        """Close the choices of these units on every action so far."""
+    def close(self, units: Collection[str], until: int | None = None) -> None:
+        """Close the choices of these units on every action so far, or `until` that sequence."""
+        until = self._journal.sequence if until is None else until
         kept = {unit: at for unit, at in self._closed_at.items() if self._resolver.world.actor(unit)}
-        closed_at = kept | dict.fromkeys(units, self._journal.sequence)
-        await self._journal.keep_note("turns", closed_at)
-        self._closed_at, self._has_closed = closed_at, True
+        self._closed_at = kept | {unit: max(until, kept.get(unit, 0)) for unit in units}
+        self._journal.note_later("turns", self._closed_at)
+        self._has_closed = True
 
-    def refitted(self, unit: str) -> None:
-        """One of the unit's items has changed."""
-        self._refitted.add(unit)
+    def recheck(self, unit: str) -> None:
+        """One of the unit's items or pools may be gone, or back."""
+        self._to_recheck.add(unit)
 
     def outdated(self) -> Iterator[Record]:
         """The actions whose cards no longer offer what is open."""
-        if not (self._has_closed or self._refitted):
+        if not (self._has_closed or self._to_recheck):
             return
-        refitted, self._refitted, self._has_closed = self._refitted, set(), False
+        changed, self._to_recheck, self._has_closed = self._to_recheck, set(), False
         for record, shown in list(self._watched.values()):
             still_open = self.open(record)
-            if any(each.owner in refitted for each in still_open):
+            if any(each.owner in changed for each in still_open):
                 now = self._usable(record)
             else:
                 now = [each for each in shown if any(each.key == other.key for other in still_open)]
@@ -109,15 +125,31 @@ class Choices:
                 yield record
 
     def _usable(self, record: Record) -> list[Taken]:
-        """The open choices, without the options that their owner's items no longer allow."""
-        usable = []
-        for choice in self.open(record):
+        """The open choices, without the options that their owner's items or pools no longer allow."""
+        choices, allowed = self.open(record), set[tuple[str, str]]()
+        for choice in choices:
             with suppress(Refusal, RulesetFailure):
                 now = self._with_items_now(record, choice)
-                allowed = {option.id for option in now.options} if now else set()
-                options = [each for each in choice.options if each.id in allowed]
-                usable += [replace(choice, options=options)] if len(options) > 1 else []
-        return usable
+                options = (each.id for each in now.options) if now else ()
+                allowed |= {(choice.key, id) for id in options if not self._is_spent(record, choice, id)}
+        return _without(choices, _options(choices) - allowed)
+
+    def _is_spent(self, record: Record, choice: Taken, option: str) -> bool:
+        """Whether the option draws on a pool of its players' that has nothing left."""
+        if option == choice.value:
+            return False
+        terms = replace(record.terms, pins=record.terms.pins | {choice.key: Pin(option, "")})
+        try:
+            changes = self._resolver.as_it_was(record, terms).resolution.changes
+        except Refusal:
+            return False  # It is theirs to be told why.
+        reached = {each.cell: each.after for each in record.resolution.changes}
+        return any(
+            is_exhausted(each, reached.get(each.cell, each.before), present(self._resolver.world, each))
+            for each in changes
+            if each.cell.actor == choice.owner
+            or any(self._people.owns(user, each.cell.actor) for user in choice.players)
+        )
 
     def _with_items_now(self, record: Record, choice: Taken) -> Taken | None:
         """What the action itself did to an item does not count: the choice may be what prevents it."""
@@ -144,6 +176,28 @@ class Choices:
     def _is_for(self, record: Record, step: Taken, user: str | None) -> bool:
         """A card that somebody cannot see offers them nothing, or they could probe it for the dice."""
         return self._people.owns(user, step.owner) and self.sees_card(record, user)
+
+
+def is_exhausted(change: Change, start: object, now: object) -> bool:
+    """Whether a pool that is at `now` can go no further the way that `change` takes it from `start`."""
+    gauge, (start, end, now) = change.gauge, map(whole_number, (start, change.after, now))
+    if not gauge or gauge.brink is not None or start is None or end is None or now is None:
+        return False
+    return now <= gauge.low if end < start else end > start and gauge.high is not None and now >= gauge.high
+
+
+def _options(choices: Iterable[Taken]) -> set[tuple[str, str]]:
+    return {(choice.key, option.id) for choice in choices for option in choice.options}
+
+
+def _without(choices: list[Taken], gone: Collection[tuple[str, str]]) -> list[Taken]:
+    """A choice that is left with one option is none."""
+    if not gone:
+        return choices
+    left = (
+        replace(each, options=[o for o in each.options if (each.key, o.id) not in gone]) for each in choices
+    )
+    return [each for each in left if len(each.options) > 1]
 
 
 def _while_the_gm_decides(record: Record, unmade: list[Taken]) -> list[Taken]:
@@ -174,6 +228,7 @@ def _is_revealed(record: Record, die: Taken) -> bool:
 
 def next_roll(record: Record) -> Taken | None:
     """The next die that an owner may show the table while the GM decides."""
+    record = record.as_players_see_it
     if record.state is not State.PROMPT or record.resolution.question or record.obstacle:
         return None
     dice = (taken for taken in record.resolution.steps if taken.kind == "roll" and taken.owner)

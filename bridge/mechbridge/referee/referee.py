@@ -14,6 +14,7 @@ from mechbridge.referee.intake.backlog import offer_missed_commands, read_backlo
 from mechbridge.referee.intake.dispatching import Dispatcher
 from mechbridge.referee.intake.messages import origin_of, speaker_of
 from mechbridge.referee.intake.noticing import Noticer
+from mechbridge.referee.intake.tracker import Tracker
 from mechbridge.referee.jobs import Job
 from mechbridge.referee.journal.journal import Journal
 from mechbridge.referee.ports import JournalError, Link, Storage
@@ -51,6 +52,7 @@ class Referee:
         self._jobs, self._chat, self._waiting = services.jobs, services.chat, services.waiting
         self._dispatcher = Dispatcher(services)
         self._noticer = Noticer(services)
+        self._tracker = Tracker(services, self._noticer)
         self._leaving = False
         self._counted = self._waiting.version
 
@@ -62,8 +64,7 @@ class Referee:
                 await self._do(job)
             else:
                 await self._rest()
-        for number in list(self._services.deliverer.rolling):
-            await self._services.deliverer.land(number)
+        await self._services.land_dice()
 
     def leave(self) -> None:
         """Stop once the action in hand is finished."""
@@ -86,7 +87,7 @@ class Referee:
         journal.highest_number = max(journal.highest_number, backlog.highest_number)
         self._dispatcher.answered_elsewhere = backlog.answered
         services.link.listen(self._hear)
-        await recover(services.deliverer, journal, services.world, backlog.cards)
+        await recover(services.deliverer, services.poster, journal, services.world, backlog.cards)
         await self._do(partial(offer_missed_commands, services, backlog.commands))
         if faults:
             await chat.tell(None, "A ruleset was not loaded", *faults)
@@ -107,7 +108,7 @@ class Referee:
             case TokenChanged() if self._waiting.asking:
                 self._jobs.add(partial(self._noticer.token_changed, event))
             case CombatChanged():
-                self._jobs.add(partial(self._noticer.combat_changed, event))
+                self._tracker.hear(event)
 
     def _is_own_late_write(self, event: ActorChanged) -> bool:
         """One that was sent on an earlier link arrives as a broadcast, but is no hand edit."""

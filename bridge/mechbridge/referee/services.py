@@ -66,8 +66,10 @@ class Services:
         return self.resolver.settings.own.dice_wait if self.world.module_active("dice-so-nice") else 0
 
     def _dice_landed(self, number: int) -> None:
-        self.jobs.add(partial(self._land, number))
+        self.jobs.add(partial(self.land_dice, number))
 
-    async def _land(self, number: int) -> None:
-        await self.deliverer.land(number)
+    async def land_dice(self, number: int | None = None) -> None:
+        """Write what waits for the 3D dice of that action, or of all. What they put off is next."""
+        for each in [number] if number else list(self.deliverer.rolling):
+            await self.deliverer.land(each)
         self.jobs.take_up(self.waiting.dice_landed())

@@ -60,8 +60,11 @@ class Waiting:
     def is_rolling(self, number: int | None) -> bool:
         return number in self._places and self._places[number][0][0] == _FRONT
 
+    def has_dice_rolling(self, unit: str) -> bool:
+        return unit in self._lines and self._lines[unit][0][0] == _FRONT
+
     def wait_for_dice(self, units: Collection[str]) -> None:
-        if any(self._lines[unit][0][0] == _FRONT for unit in units if unit in self._lines):
+        if any(map(self.has_dice_rolling, units)):
             # Nobody is stirred by this, or a queued action that is put off would be tried again for ever.
             _, put_off = self._places.setdefault(0, (_PUT_OFF, set()))
             for unit in set(units) - put_off:

@@ -5,10 +5,12 @@ grows longer where that would not be unique: after a reset, or when the order ha
 """
 
 import math
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Literal
 
+from mechbridge.world.events import CombatChanged
 from mechbridge.world.merging import Document
 from mechbridge.world.world import World
 
@@ -63,7 +65,7 @@ class _Track:
 
     def presume_played(self, combat: Document) -> None:
         """Take it that the round's turns so far have begun, though nobody saw them."""
-        round_, turn = _position(combat)
+        round_, turn = position_of(combat)
         for combatant in list(_order(combat))[: turn + 1] if round_ else ():
             self.beat(combat, round_, combatant)
 
@@ -73,19 +75,32 @@ class Turns:
 
     def __init__(self, stored: Mapping[str, Document] | None = None) -> None:
         self._tracks = {id: _Track(**track) for id, track in (stored or {}).items()}
+        #: The changes that the world shows already, but whose place in the referee's queue has not come.
+        self.unfollowed: deque[CombatChanged] = deque()
+
+    def running(self, combats: Mapping[str, Document]) -> list[Document]:
+        """As far as they have been followed, so that an attack belongs to the turn in which it was made."""
+        earlier = {
+            (each.before or each.after or {})["_id"]: each.before for each in reversed(self.unfollowed)
+        }
+        return [each for each in {**combats, **earlier}.values() if each and each.get("round")]
 
     def as_stored(self) -> dict[str, Document]:
         return {id: asdict(track) for id, track in self._tracks.items()}
 
     def moment_of(self, combat: Document) -> str:
-        track, position = self._tracks.get(combat["_id"]) or _Track(), _position(combat)
+        track, position = self._tracks.get(combat["_id"]) or _Track(), position_of(combat)
         is_held = track.at == position and track.holder in _order(combat)
         return track.name(combat, position[0], track.holder if is_held else _shown(combat))
 
+    def is_as_last_seen(self, combat: Document) -> bool:
+        return combat["_id"] in self._tracks and self._tracks[combat["_id"]].at == position_of(combat)
+
     def last_moved(self, combat: Document) -> tuple[float, ...]:
         """Of two combats, the one being fought has the higher value."""
-        track = self._tracks.get(combat["_id"])
-        moved = track.moved if track and track.at == _position(combat) else [_modified(combat), 0]
+        moved = (
+            self._tracks[combat["_id"]].moved if self.is_as_last_seen(combat) else [last_changed(combat), 0]
+        )
         return *moved, bool(combat.get("active"))
 
     def follow(self, before: Document | None, after: Document | None) -> list[Beat]:
@@ -98,7 +113,7 @@ class Turns:
             if after is None:
                 del self._tracks[before["_id"]]
             return beats
-        was, now = _position(before), _position(after)
+        was, now = position_of(before), position_of(after)
         if was[0] == now[0] and _initiatives(before) != _initiatives(after):
             beats = list(_reordering(track, before, after))
         elif was == now or (was[0] == now[0] and track.holder and track.holder == _shown(after)):
@@ -107,7 +122,7 @@ class Turns:
         else:
             beats = list(_advancing(track, before, after) if now > was else _stepping_back(track, after))
             track.holder = _shown(after)
-            track.moved = [_modified(after), 1 + max(each.moved[1] for each in self._tracks.values())]
+            track.moved = [last_changed(after), 1 + max(each.moved[1] for each in self._tracks.values())]
         track.at = now
         track.names = {
             key: each for key, each in track.names.items() if int(key) > now[0] - _ROUNDS_REMEMBERED
@@ -118,14 +133,14 @@ class Turns:
         """The combat may be new to us, or have moved while nobody listened."""
         track = self._tracks.pop(combat["_id"], None) or _Track()
         self._tracks = dict(list(self._tracks.items())[1 - _COMBATS_REMEMBERED :]) | {combat["_id"]: track}
-        if track.at != _position(combat) or track.holder not in (None, *_order(combat)):
-            track.holder, track.moved = _shown(combat), [_modified(combat), 0]
+        if track.at != position_of(combat) or track.holder not in (None, *_order(combat)):
+            track.holder, track.moved = _shown(combat), [last_changed(combat), 0]
             track.presume_played(combat)
         return track
 
 
 def _advancing(track: _Track, before: Document, after: Document) -> Iterator[Beat]:
-    (last_round, last), (round_, turn) = _position(before), _position(after)
+    (last_round, last), (round_, turn) = position_of(before), position_of(after)
     order, shown = list(_order(before)), _shown(before)
     # A holder that was moved down the order has put its turn off until that place.
     if track.holder and order.index(track.holder) <= last:
@@ -156,7 +171,7 @@ def _passing(track: _Track, combat: Document, round_: int, combatants: Iterable[
 
 def _stepping_back(track: _Track, combat: Document) -> Iterator[Beat]:
     """Only a turn that never began starts, as when initiative was rolled afresh for this round."""
-    round_, shown = _position(combat)[0], _shown(combat)
+    round_, shown = position_of(combat)[0], _shown(combat)
     if not track.of_round(round_):
         track.presume_played(combat)
     elif shown and shown not in track.of_round(round_):
@@ -164,7 +179,7 @@ def _stepping_back(track: _Track, combat: Document) -> Iterator[Beat]:
 
 
 def _reordering(track: _Track, before: Document, after: Document) -> Iterator[Beat]:
-    (round_, turn), old, new = _position(after), list(_order(before)), list(_order(after))
+    (round_, turn), old, new = position_of(after), list(_order(before)), list(_order(after))
     holder, names = track.holder, track.of_round(round_)
     if holder is None:
         return
@@ -207,11 +222,11 @@ def _order(combat: Document) -> dict[str, Document]:
 
 def _shown(combat: Document) -> str | None:
     """The combatant that the tracker points at."""
-    (round_, turn), order = _position(combat), list(_order(combat))
+    (round_, turn), order = position_of(combat), list(_order(combat))
     return order[turn] if round_ and 0 <= turn < len(order) else None
 
 
-def _position(combat: Document) -> list[int]:
+def position_of(combat: Document) -> list[int]:
     turn = combat.get("turn")
     return [combat.get("round") or 0, -1 if turn is None else turn]
 
@@ -225,5 +240,6 @@ def _initiative(combatant: Document) -> float:
     return value if isinstance(value, int | float) else -math.inf
 
 
-def _modified(combat: Document) -> float:
+def last_changed(combat: Document) -> float:
+    """By the server's clock."""
     return (combat.get("_stats") or {}).get("modifiedTime") or 0

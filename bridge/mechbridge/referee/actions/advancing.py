@@ -1,7 +1,6 @@
 """Takes an action that has not landed as far as it can go, and keeps all that waits true to the world."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from mechbridge.referee.actions.amending import Amender
@@ -53,8 +52,6 @@ class Advancer:
             reason = _GRAVER if record.seen and not resolution.question else ""
             record = record.after(Move.ASK, **now, reason=reason, seen=None, hold=False)
         else:
-            if self._resolver.ruleset_of(record).action_named[outcome.terms.request.action].rest:
-                await self._choices.close(resolution.units)
             now |= {"sequence": self._journal.sequence + 1, "approved": record.seen is not None}
             # A bystander whose dice are still rolling would pass, in a replay, for one edited by hand.
             rolling = (change for each, _, _ in self._deliverer.rolling.values() for change in each.changes)
@@ -74,6 +71,8 @@ class Advancer:
                     await self._ask_afresh(record)
                 elif record.state is State.AMENDING:
                     await self._amender.ask_afresh(record)
+                else:
+                    await self._withdraw_if_needless(record)
             except DiceRolling:
                 put_off.append(record)
             except JournalError:
@@ -98,7 +97,7 @@ class Advancer:
         try:
             if record.held:
                 asked = record.after(Move.ASK, held=record.held, behind=None, seen=None, hold=False)
-                await self._deliverer.deliver(self._prompt_or_obstacle(asked), record)
+                await self._deliverer.deliver(self.prompt_as_it_is(asked), record)
             else:
                 await self.advance(record, record, self._resolver.as_it_is(record, record.terms), None)
             return
@@ -111,7 +110,7 @@ class Advancer:
     async def _ask_afresh(self, record: Record) -> None:
         """A prompt always shows what approving it would do."""
         try:
-            now = self._prompt_or_obstacle(record)
+            now = self.prompt_as_it_is(record)
         except RulesetFailure:
             return  # It is reported when somebody answers the prompt.
         shown, fresh = record.latest.resolution, now.latest.resolution
@@ -123,21 +122,42 @@ class Advancer:
         if is_graver:  # The card was edited where it stands, which may be far up the log.
             await self._chat.tell(None, f"Action {record.number} is now graver: see its card", fresh.title)
 
-    def _prompt_or_obstacle(self, record: Record) -> Record:
-        try:
-            return self.prompt_as_it_is(record)
-        except Refusal as refusal:
-            return replace(record, obstacle=refusal.reason)
-
     def prompt_as_it_is(self, record: Record) -> Record:
-        shown = self._resolver.as_it_is(record, record.latest.terms)
+        now = record
+        try:
+            outcome = self._resolver.as_it_is(record, record.terms)
+            now = replace(
+                now, terms=outcome.terms, resolution=outcome.resolution, inputs=outcome.inputs, obstacle=""
+            )
+        except Refusal as refusal:
+            now = replace(now, obstacle=refusal.reason)
         if not record.held:
-            return _resolved_as(record, shown)
-        held = replace(record.held, terms=shown.terms, resolution=shown.resolution)
-        # What players know of may have become impossible, which the GM's change can be the cure for.
-        with suppress(Refusal):
-            record = _resolved_as(record, self._resolver.as_it_is(record, record.terms))
-        return replace(record, held=held, inputs=record.inputs | shown.inputs, obstacle="")
+            return now
+        try:  # The GM's change can be the cure for what has become impossible.
+            outcome = self._resolver.as_it_is(record, record.held.terms)
+        except Refusal as refusal:
+            return replace(now, obstacle=refusal.reason)
+        held = replace(record.held, terms=outcome.terms, resolution=outcome.resolution)
+        return replace(now, held=held, inputs=now.inputs | outcome.inputs, obstacle="")
+
+    def offer_as_it_is(self, record: Record) -> Record:
+        """A ruleset's offer is tried out in private. It is refused once no GM could force it through."""
+        try:
+            if record.origin.channel == "notice":
+                return replace(record, inputs=self._resolver.as_it_is(record, record.terms).inputs)
+        except RulesetFailure:
+            pass  # It is reported when somebody takes up the offer.
+        except Refusal as refusal:
+            if refusal.code != "rules":
+                raise
+        return record
+
+    async def _withdraw_if_needless(self, record: Record) -> None:
+        try:
+            self.offer_as_it_is(record)
+        except Refusal as refusal:
+            withdrawn = record.after(Move.REFUSE, reason=f"Withdrawn. {refusal.reason}", code=refusal.code)
+            await self._deliverer.deliver(withdrawn, record)
 
     def _needs_gm(self, record: Record, outcome: Outcome) -> bool:
         stakes, confirm = outcome.resolution.stakes, self._resolver.settings.own.confirm
@@ -163,8 +183,3 @@ class Advancer:
         await self._amender.take_choice(earlier, outcome, None, (asker or record.origin).sender, ())
         merged = record.after(Move.SET_ASIDE, reason=f"Taken as a part of action {number}.")
         await self._deliverer.deliver(merged, previous, (), asker)
-
-
-def _resolved_as(record: Record, outcome: Outcome) -> Record:
-    terms, resolution = outcome.terms, outcome.resolution
-    return replace(record, terms=terms, resolution=resolution, inputs=outcome.inputs, obstacle="")

@@ -93,7 +93,7 @@ class Amender:
         asks = draft.resolution.question and not draft.undo
         if hold or asks or self._is_news(record, plan):
             # A player's choice that waits is known to the table already.
-            private = not asks and record.as_players_see_it.held is None
+            private = (hold or not asks) and record.as_players_see_it.held is None
             await self._hold(
                 record, replace(plan, draft=replace(draft, private=private)), asker, asker.sender
             )
@@ -106,7 +106,6 @@ class Amender:
         now = replace(plan.record, answered_by=asker.sender, approved=record.approved or bool(record.held))
         if settlement.conflicts:
             who = self._chat.people.name_of(asker.sender)
-            now = now if draft.replay else forcing.as_written(self._resolver, now, settlement.writes)
             now = replace(now, terms=now.terms.remarked(Remark(f"{who} did that by force")))
         await self._land(record, replace(plan, record=now), asker)
 
@@ -163,8 +162,12 @@ class Amender:
         are, were = zip((plan.record, record), *aftermath.followers, strict=True)
         if aftermath.settlement.conflicts or forcing.outruns_the_rules(writes, were):
             writes, asked = forcing.with_marks(self._resolver, are, writes)
+        now = plan.record
+        if aftermath.settlement.conflicts:
+            later = [each for each, _ in aftermath.followers] if plan.draft.replay else []
+            now = forcing.as_written(self._resolver, now, writes, later)
         await self._deliverer.deliver(
-            plan.record,
+            now,
             record,
             writes,
             asker,

@@ -46,13 +46,19 @@ def _has_rolled(record: Record, asked: Proposal | Advice) -> bool:
     return record.stands and step is not None and step.kind == "roll"
 
 
-def as_written(resolver: Resolver, record: Record, writes: Sequence[Change]) -> Record:
-    """The action, with its bars showing what is really written in place of what the rules came to."""
+def as_written(
+    resolver: Resolver, record: Record, writes: Sequence[Change], replayed: Sequence[Record]
+) -> Record:
+    """The action, with its bars showing what is really written in place of what the rules came to.
+
+    A write that `replayed` actions have a share in fits no one bar, so it gets a line of its own.
+    """
     if not record.stands:
         return record
     lines, ruled = record.resolution.lines, {change.cell: change for change in record.resolution.changes}
     board = resolver.board(record.terms.request.scene, None)
     board.private = False
+    shared = {change.cell for each in replayed for change in each.written}
     for write in writes:
         rule, unit = ruled.get(write.cell), board.unit(write.cell.actor)
         before, after = whole_number(write.before), whole_number(write.after)
@@ -60,12 +66,12 @@ def as_written(resolver: Resolver, record: Record, writes: Sequence[Change]) -> 
             continue
         bars = [each for each in _walk(lines) if each.figures and each.data.get("unit") == str(unit)]
         bar = next((each for each in bars if each.figures.get("after") == rule.after), None)
-        if bar:
+        if bar and write.cell not in shared:
             report = Report()
             report.pool(unit, bar.data["label"], before, after, bar.figures["maximum"], kind=bar.kind)
             alike = [each for each in bars if each.data["label"] == bar.data["label"]]
             lines = _replaced(lines, alike, report.lines[0])
-        else:
+        elif write.gauge.high is not None or write.gauge.brink is not None:  # Any other is bookkeeping.
             lines = [
                 *lines,
                 Line("note", f"As forced, {write.label}: {before} → {after}", audience=Audience.GM),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from mechbridge.referee.admitting import fitted, read_pins, unit_on
 from mechbridge.referee.contract import RulingPayload
-from mechbridge.referee.journal.record import Record, Remark, Terms
+from mechbridge.referee.journal.record import Draft, Record, Remark, Terms
 from mechbridge.referee.resolving import Outcome, Resolver
 from mechbridge.rules import Audience, Refusal, Request
 from mechbridge.rules.pins import THE_GM, Amount, Pin, Roll, adjusted, read_key
@@ -166,6 +166,21 @@ def players_rewording(
     if len(chosen) < len(pins):
         raise Refusal("Choose one of the options on the card.", "invalid")
     return Rewording(replace(terms, pins=terms.pins | chosen), who, f"{who} chose", pins)
+
+
+def with_choice(held: Draft, before: Terms, outcome: Outcome, keys: Collection[str]) -> Draft:
+    """What the GM is trying out, on top of a player's choice. A new target makes its own choices."""
+
+    def owner(resolution: Resolution, key: str) -> str | None:
+        return step.owner if (step := resolution.step(key)) else None
+
+    is_retargeted = held.terms.request.targets != before.request.targets
+    void = [
+        key for key in keys if is_retargeted and owner(held.resolution, key) != owner(outcome.resolution, key)
+    ]
+    pins = held.terms.pins | {key: outcome.terms.pins[key] for key in keys if key not in void}
+    said = (each for each in outcome.terms.remarks[len(before.remarks) :] if each.topic not in void)
+    return replace(held, terms=replace(held.terms, pins=pins).remarked(*said))
 
 
 def require_offered(resolution: Resolution, choices: Sequence[Taken], keys: Collection[str]) -> None:

@@ -7,7 +7,13 @@ from mechbridge.referee.actions.advancing import Advancer
 from mechbridge.referee.actions.amending import Amender, Plan
 from mechbridge.referee.actions.confirm import needs_gm
 from mechbridge.referee.actions.numbering import Numbers
-from mechbridge.referee.actions.rewording import Rewording, gms_rewording, players_rewording, require_offered
+from mechbridge.referee.actions.rewording import (
+    Rewording,
+    gms_rewording,
+    players_rewording,
+    require_offered,
+    with_choice,
+)
 from mechbridge.referee.chat.speaking import Chat
 from mechbridge.referee.choices import Choices
 from mechbridge.referee.contract import RulingPayload
@@ -229,12 +235,8 @@ class Rulings:
         require_offered(outcome.resolution, theirs, rewording.pins)
         if record.stands:
             await self._amender.take_choice(record, outcome, origin, origin.sender, rewording.pins)
-        elif record.held:  # What the GM is trying out goes on top of the player's choice.
-            chosen = {key: outcome.terms.pins[key] for key in rewording.pins}
-            terms = replace(record.held.terms, pins=record.held.terms.pins | chosen)
-            held = replace(
-                record.held, terms=terms.remarked(*outcome.terms.remarks[len(record.terms.remarks) :])
-            )
+        elif record.held:
+            held = with_choice(record.held, record.terms, outcome, rewording.pins)
             both = self._advancer.prompt_as_it_is(replace(record, terms=outcome.terms, held=held))
             await self._deliverer.deliver(replace(both, answered_by=origin.sender), record, (), origin)
         else:

@@ -14,9 +14,10 @@ from mechbridge.referee.blame import blaming
 from mechbridge.referee.chat.speaking import Chat
 from mechbridge.referee.contract import ActionPayload
 from mechbridge.referee.delivery.delivering import Deliverer
+from mechbridge.referee.delivery.other_journals import WORLD_IS_OLDER
 from mechbridge.referee.journal.journal import Journal
 from mechbridge.referee.journal.record import Origin, Record, Terms
-from mechbridge.referee.lifecycle import Move, State
+from mechbridge.referee.lifecycle import REDOABLE, Move, State
 from mechbridge.referee.ports import JournalError
 from mechbridge.referee.resolving import Resolver
 from mechbridge.referee.waiting import DiceRolling, Waiting
@@ -55,7 +56,7 @@ class Starter:
         origin = replace(message or Origin(None, "", "notice"), channel="notice", id=id)
         while answer := self._journal.answer_to(origin):
             earlier = self._journal.record(answer[0]) if answer[0] and not message else None
-            if not (earlier and earlier.state in (State.UNDONE, State.CANCELLED)):
+            if not (earlier and (earlier.state in REDOABLE or earlier.reason == WORLD_IS_OLDER)):
                 return
             # A turn that is played again after an undo has its Burn again.
             origin = replace(origin, id=f"{id} after {earlier.number}")
@@ -161,7 +162,8 @@ class Starter:
             hold=hold,
         )
         if offer:
-            await self._deliverer.deliver(record.after(Move.OFFER), None, (), origin)
+            offered = self._advancer.offer_as_it_is(record.after(Move.OFFER))
+            await self._deliverer.deliver(offered, None, (), origin)
         else:
             await self._advancer.advance(
                 record, None, self._resolver.as_it_is(record, record.terms, pins), origin

@@ -2,15 +2,19 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import takewhile
 
 from mechbridge.referee.delivery.marks import document_at, is_stamped, key_of, sequence_on, version_on
 from mechbridge.referee.ids import request_digest
 from mechbridge.referee.journal.journal import Journal
 from mechbridge.referee.journal.record import Record
+from mechbridge.referee.journal.turns import Turn
 from mechbridge.referee.lifecycle import Move
+from mechbridge.referee.resolving import TURNS_NOTE
 from mechbridge.rules import Refusal
 from mechbridge.rules.changes import Cell
 from mechbridge.world import Document, World
+from mechbridge.world.turns import Turns, last_changed
 
 DONE_ELSEWHERE = "mechbridge carried out this request in another browser or program."
 WORLD_IS_OLDER = "Set aside: the world has been restored to a time before this was written."
@@ -42,18 +46,43 @@ def was_done_elsewhere(record: Record, cards: Iterable[Document]) -> bool:
     )
 
 
+def lost_turns(journal: Journal, world: World) -> list[Turn]:
+    """Those that passed after the day to which the world has been restored, the newest first."""
+    turns = Turns(journal.note(TURNS_NOTE, {}))
+
+    def is_lost(turn: Turn) -> bool:
+        combat = world.combats.get(turn.moment.partition(".")[0])
+        return combat is not None and not turns.is_as_last_seen(combat) and last_changed(combat) < turn.time
+
+    return list(takewhile(is_lost, journal.last_turns()))
+
+
 def strays(
-    journal: Journal, world: World, cards: Mapping[str, Document], owed: Collection[int]
+    journal: Journal, world: World, cards: Mapping[str, Document], owed: Collection[int], lost_after: float
 ) -> Iterator[tuple[Record, Record]]:
-    """Each action that the world contradicts: set aside, and as it was. The `owed` are still under way."""
+    """Each action that the world contradicts: set aside, and as it was. The `owed` are still under way.
+
+    The world is known to lack what came after the sequence `lost_after`.
+    """
+    judged = []
     for record in _suspects(journal, world, cards):
-        reason = why_it_strays(record, world, cards)
-        if not reason and _may_have_been_answered(record, journal, world, cards):
-            reason = JOURNAL_IS_OLDER
-        if reason and record.number not in owed:
+        if record.number in owed:
+            judged.append((record, _why_journal_is_older(record, world, cards)))
+        elif reason := why_it_strays(record, world, cards):
+            judged.append((record, reason))
+            lost_after = min(lost_after, record.sequence) if reason == WORLD_IS_OLDER else lost_after
+        else:
+            judged.append(
+                (record, JOURNAL_IS_OLDER if _may_have_been_answered(record, journal, world, cards) else "")
+            )
+    for record, reason in judged:
+        known = tuple(kind for kind in record.cards if record.card_ids[kind] in cards)
+        # In a restored world, an action that left no mark is known by its missing cards.
+        if record.sequence > lost_after and not (reason or known or record.versions or record.number in owed):
+            reason = WORLD_IS_OLDER
+        if reason and record.can(Move.SET_ASIDE):
             # Only cards that are there and older are redrawn: a newer one tells what the journal cannot.
-            known = [kind for kind in record.cards if record.card_ids[kind] in cards]
-            previous = replace(record, cards=tuple(known) if reason == WORLD_IS_OLDER else ())
+            previous = replace(record, cards=known if reason == WORLD_IS_OLDER else ())
             yield previous.after(Move.SET_ASIDE, reason=reason), previous
 
 
@@ -84,16 +113,23 @@ def why_it_strays(record: Record, world: World, cards: Mapping[str, Document]) -
     """A missing card proves nothing, since the chat log may have been cleared. The marks do."""
     if not record.can(Move.SET_ASIDE):
         return ""
-    # The first release kept no versions, but whatever it wrote to bears a mark.
-    marked = (each.cell for each in record.written if each.moves and each.cell.kind not in ("item", "status"))
-    versions = record.versions or dict.fromkeys(map(key_of, marked), 0)
-    for key, version in versions.items():
+    for key, version in _versions(record).items():
         if (document := document_at(world, key)) and version_on(document) < version:
             return WORLD_IS_OLDER
+    return _why_journal_is_older(record, world, cards)
+
+
+def _versions(record: Record) -> dict[str, int]:
+    """The first release kept none, but whatever it wrote to bears a mark."""
+    marked = (each.cell for each in record.written if each.moves and each.cell.kind not in ("item", "status"))
+    return record.versions or dict.fromkeys(map(key_of, marked), 0)
+
+
+def _why_journal_is_older(record: Record, world: World, cards: Mapping[str, Document]) -> str:
     revisions = (cards.get(id, {}).get("revision") for id in record.card_ids.values())
     if any(type(each) is int and each > record.revision for each in revisions):
         return JOURNAL_IS_OLDER
-    stamp = request_digest(record.origin)
+    stamp, versions = request_digest(record.origin), _versions(record)
     for key in {*versions, *(key_of(Cell("field", unit)) for unit in record.units)}:
         document = document_at(world, key)
         if is_stamped(document, stamp) and version_on(document) > versions.get(key, 0):

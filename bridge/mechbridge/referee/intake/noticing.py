@@ -6,10 +6,10 @@ from typing import Any
 from mechbridge import rules
 from mechbridge.referee.blame import RulesetFailure
 from mechbridge.referee.intake.messages import origin_of, speaker_of
-from mechbridge.referee.intake.tracker import Tracker
 from mechbridge.referee.journal.record import Origin
 from mechbridge.referee.journal.turns import TurnEvent
 from mechbridge.referee.services import Services
+from mechbridge.referee.waiting import DiceRolling
 from mechbridge.rules import Advice, Proposal, Request, Ruleset
 from mechbridge.rules.changes import Change
 from mechbridge.world import ActorChanged, MessagePosted, TokenChanged
@@ -22,13 +22,12 @@ class Noticer:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._world, self._people, self._resolver = services.world, services.people, services.resolver
-        self.combat_changed = Tracker(services, self._tell_of_unit).combat_changed
 
     async def sheet_edited(self, event: ActorChanged) -> None:
         self._services.waiting.touch([event.uuid])
-        if event.before.get("items") != event.after.get("items"):
-            self._services.choices.refitted(event.uuid)
-        await self._tell_of_unit(rules.SheetEdited(event.before, event.after), event.uuid, event.user)
+        self._services.choices.recheck(event.uuid)
+        edit, scene = rules.SheetEdited(event.before, event.after), self._scene_of(event.uuid, event.user)
+        await self._do_as_asked(await self._tell_of_unit(edit, event.uuid, event.user, scene))
 
     async def token_changed(self, event: TokenChanged) -> None:
         """Any token may have moved into a blast's reach, so every prompt is looked at."""
@@ -43,18 +42,21 @@ class Noticer:
         posted, origin = rules.MessagePosted(event.message), origin_of(event.message, event.user)
         await self._do_as_asked(await self._tell(self._resolver.rulesets.values(), posted, request), origin)
 
+    async def turn_passed(self, event: TurnEvent, uuid: str, scene: str | None, time: float) -> None:
+        scene = scene if scene in self._world.scenes else self._scene_of(uuid, None)
+        board = self._resolver.board(scene, None)
+        if board.unit(uuid):
+            answers = await self._tell_of_unit(event, uuid, None, scene)
+            written = [change for _, tidying, _ in answers for change in tidying]
+            await self._services.journal.keep_turn(event, uuid, scene, board.look("moment"), written, time)
+            await self._do_as_asked(answers, at_once=True)
+
     async def _tell_of_unit(
-        self, event: rules.Event, uuid: str, user: str | None, scene: str | None = None
-    ) -> None:
-        scene = scene if scene in self._world.scenes else self._scene_of(uuid, user)
-        board = self._resolver.board(scene, user)
-        if unit := board.unit(uuid):
-            request = Request("notice", scene, unit.id, sender=user)
-            answers = await self._tell(self._resolver.reading([unit]), event, request)
-            if isinstance(event, TurnEvent):
-                written = [change for _, tidying, _ in answers for change in tidying]
-                await self._services.journal.keep_turn(event, uuid, scene, board.look("moment"), written)
-            await self._do_as_asked(answers, None)
+        self, event: rules.Event, uuid: str, user: str | None, scene: str | None
+    ) -> list[_Answer]:
+        unit = self._resolver.board(scene, user).unit(uuid)
+        request = Request("notice", scene, unit.id if unit else None, sender=user)
+        return await self._tell(self._resolver.reading([unit]) if unit else (), event, request)
 
     def _scene_of(self, uuid: str, user: str | None) -> str | None:
         """Where the actor has a token, by preference the scene that the user is looking at."""
@@ -75,12 +77,20 @@ class Noticer:
                 await self._services.chat.report_fault(failure)
         return answers
 
-    async def _do_as_asked(self, answers: Iterable[_Answer], message: Origin | None) -> None:
+    async def _do_as_asked(
+        self, answers: Iterable[_Answer], message: Origin | None = None, *, at_once: bool = False
+    ) -> None:
         services = self._services
         for ruleset, tidying, asked in answers:
             try:
                 await services.deliverer.tidy(tidying)
                 for each in asked:
-                    await services.starter.grant(ruleset, each, message)
+                    try:
+                        await services.starter.grant(ruleset, each, message)
+                    except DiceRolling:
+                        if not at_once:
+                            raise
+                        await services.land_dice()
+                        await services.starter.grant(ruleset, each, message)
             except RulesetFailure as failure:
                 await services.chat.report_fault(failure)

@@ -1,67 +1,67 @@
 """Plays out what each move of the combat tracker comes to, one turn's start or end at a time."""
 
 from collections import deque
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from functools import partial
 
-from mechbridge import rules
+from mechbridge.referee.intake.noticing import Noticer
 from mechbridge.referee.jobs import Job
+from mechbridge.referee.journal.turns import EVENTS
 from mechbridge.referee.questions import pending, recapping
 from mechbridge.referee.resolving import TURNS_NOTE
 from mechbridge.referee.services import Services
-from mechbridge.referee.waiting import DiceRolling
 from mechbridge.world import CombatChanged, Document
-from mechbridge.world.turns import Beat, fights_in, uuid_of
+from mechbridge.world.turns import Beat, fights_in, last_changed, position_of, uuid_of
 
 _MOST_IN_A_TURN = 50
-_EVENTS: dict[str, Callable[[str], rules.Event]] = {
-    "start": rules.TurnStarted,
-    "again": rules.TurnStarted,
-    "end": rules.TurnEnded,
-    "over": rules.CombatEnded,
-}
-
-#: Tells the rulesets of an event: the unit's uuid, who caused it, and the scene.
-Tell = Callable[[rules.Event, str, str | None, str | None], Awaitable[None]]
-
-
-@dataclass(frozen=True, slots=True)
-class _Due:
-    job: Job
-    unit: str = ""
+_KINDS = {"start": "started", "again": "started", "end": "ended", "over": "over"}
 
 
 class Tracker:
-    def __init__(self, services: Services, tell: Tell) -> None:
-        self._services, self._tell = services, tell
-        self._world, self._turns = services.world, services.resolver.turns
-        self._due: deque[_Due] = deque()
+    """A turn never waits for 3D dice. They land at once, since the next turn must see their Burn or Heat."""
 
-    async def combat_changed(self, event: CombatChanged) -> None:
-        services, combat = self._services, event.before or event.after or {}
+    def __init__(self, services: Services, noticer: Noticer) -> None:
+        self._services, self._noticer = services, noticer
+        self._world, self._turns = services.world, services.resolver.turns
+        #: What a failure leaves here is played at the next move.
+        self._due: deque[Job] = deque()
+
+    def hear(self, event: CombatChanged) -> None:
+        self._turns.unfollowed.append(event)
+        self._services.jobs.add(self._follow)
+
+    async def _follow(self) -> None:
+        services, event = self._services, self._turns.unfollowed[0]
+        before, after = event.before or {}, event.after or {}
+        if services.deliverer.rolling and position_of(before) != position_of(after):
+            # The requests that those dice have put off were made before this move.
+            services.waiting.put_off.append(self._follow)
+            await services.land_dice()
+            return
+        self._turns.unfollowed.popleft()
+        combat, has_ended = before or after, bool(before.get("round") and not after.get("round"))
         moved, known = self._turns.last_moved(combat), self._turns.as_stored()
         beats = self._turns.follow(event.before, event.after)
-        has_ended = bool((event.before or {}).get("round") and not (event.after or {}).get("round"))
+        time = last_changed(after) if after else last_changed(before) + 1  # A deletion bears no time.
         # A unit with two places in the order has two turns, but its combat ends once.
         told = {
-            (uuid, beat.kind, beat.moment): _Due(partial(self._play, beat, combat, uuid), uuid)
+            (uuid, beat.kind, beat.moment): partial(self._play, beat, combat, uuid, time)
             for beat in beats
             if (uuid := uuid_of(self._world, combat, beat.combatant))
         }
         due = [
-            each for each in told.values() if not (has_ended and self._has_moved_on(each.unit, combat, moved))
+            job for key, job in told.items() if not (has_ended and self._has_moved_on(key[0], combat, moved))
         ]
         self._due += due
         if has_ended and (due or not told):
-            self._due.append(_Due(partial(recapping.combat_ended, services, combat)))
+            self._due.append(partial(recapping.combat_ended, services, combat))
         elif beats and not has_ended:
-            self._due.append(_Due(partial(pending.nudge, services)))
+            self._due.append(partial(pending.nudge, services))
         # A prompt may have read whose turn it is.
         services.waiting.stir(services.waiting.asking.values())
         if (stored := self._turns.as_stored()) != known:
             await services.journal.keep_note(TURNS_NOTE, stored)
-        await self._play_out()
+        while self._due:
+            await self._due.popleft()()
 
     def _has_moved_on(self, uuid: str, ended: Document, moved: tuple[float, ...]) -> bool:
         """To delete a forgotten encounter must not end the fight for a unit that is in a later one."""
@@ -71,28 +71,18 @@ class Tracker:
             for each in others
         )
 
-    async def _play_out(self) -> None:
-        """Dice in the air belong to an earlier turn, whose Burn or Heat the next must be able to see."""
-        while self._due:
-            units = {each.unit for each in self._due if each.unit}
-            due = self._due.popleft()
-            try:
-                self._services.waiting.wait_for_dice(units)
-                await due.job()
-            except DiceRolling:
-                self._due.appendleft(due)
-                self._services.waiting.put_off.append(self._play_out)
-                return
-
-    async def _play(self, beat: Beat, combat: Document, uuid: str) -> None:
+    async def _play(self, beat: Beat, combat: Document, uuid: str, time: float) -> None:
+        services = self._services
+        if services.waiting.has_dice_rolling(uuid):
+            await services.land_dice()
         if beat.kind == "again" and self._has_acted(beat, uuid):
             return
         if beat.kind == "start":
-            await self._services.choices.close([uuid])
+            services.choices.close([uuid])
         scene = beat.combatant.get("sceneId") or combat.get("scene")
-        await self._tell(_EVENTS[beat.kind](beat.moment), uuid, None, scene)
+        await self._noticer.turn_passed(EVENTS[_KINDS[beat.kind]](beat.moment), uuid, scene, time)
         if beat.kind == "over":
-            await self._services.choices.close([uuid])
+            services.choices.close([uuid])
 
     def _has_acted(self, beat: Beat, uuid: str) -> bool:
         """Then its turn is taken up where it was left: to start it again would undo what it did, unasked."""

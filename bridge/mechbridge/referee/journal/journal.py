@@ -140,23 +140,45 @@ class Journal:
         return found[-1] if found else None
 
     async def keep_turn(
-        self, event: turns.TurnEvent, unit: str, scene: str | None, tracker: str | None, written: list[Change]
+        self,
+        event: turns.TurnEvent,
+        unit: str,
+        scene: str | None,
+        tracker: str | None,
+        written: list[Change],
+        time: float,
     ) -> None:
         kind = next(kind for kind, shape in turns.EVENTS.items() if isinstance(event, shape))
         number = self.note(_TURN_COUNT_NOTE, 0)
-        turn = turns.Turn(number, self.sequence, kind, event.moment, unit, scene, tracker, written)
+        turn = turns.Turn(number, self.sequence, kind, event.moment, unit, scene, tracker, written, time)
         await self._commit(Batch(notes={turn.note: pack(turn), _TURN_COUNT_NOTE: pack(number + 1)}))
+
+    def last_turns(self) -> Iterator[turns.Turn]:
+        """The newest first."""
+        for number in reversed(range(self.note(_TURN_COUNT_NOTE, 0))):
+            with self._unpacking():
+                turn = unpack_as(turns.Turn, self._packed_note(turns.note_of(number)) or b"")
+            if turn.number != number:  # A later one has taken its key.
+                return
+            yield turn
 
     def turns_since(self, record: Record) -> list[turns.Turn]:
         """In the order in which they passed."""
-        numbers = islice(reversed(range(self.note(_TURN_COUNT_NOTE, 0))), turns.MOST_KEPT)
-        notes = (self._unsaved.get(key) or self.storage.note(key) for key in map(turns.note_of, numbers))
-        kept = (unpack_as(turns.Turn, each or b"") for each in notes)
-        with self._unpacking():
-            return list(takewhile(lambda turn: turn.sequence >= record.sequence, kept))[::-1]
+        return list(takewhile(lambda turn: turn.sequence >= record.sequence, self.last_turns()))[::-1]
+
+    async def forget_turns(self, first: turns.Turn) -> None:
+        """That one, and all after it."""
+        await self.keep_note(_TURN_COUNT_NOTE, first.number)
+
+    def _packed_note(self, key: str) -> bytes | None:
+        return self._unsaved.get(key) or self.storage.note(key)
+
+    def note_later(self, key: str, value: Any) -> None:
+        """It is stored with the next commit."""
+        self._unsaved[key] = pack(value)
 
     def note(self, key: str, default: Any = None) -> Any:
-        packed = self.storage.note(key)
+        packed = self._packed_note(key)
         with self._unpacking():
             return default if packed is None else unpack(packed)
 

@@ -206,7 +206,7 @@ class Record:
 
     @property
     def as_players_see_it(self) -> "Record":
-        return replace(self, held=None) if self.held and self.held.private else self
+        return replace(self, held=None, obstacle="") if self.held and self.held.private else self
 
     @property
     def units(self) -> set[str]:

@@ -15,6 +15,7 @@ class Turn:
     """What the actor `unit` was told of, after the action with this `sequence` and before the next.
 
     `tracker` is the moment that the combat had reached by then, and `written` what the rulesets tidied.
+    `time` is when the tracker moved, by the server's clock.
     """
 
     number: int
@@ -25,6 +26,7 @@ class Turn:
     scene: str | None
     tracker: str | None
     written: list[Change]
+    time: float = 0
 
     @property
     def note(self) -> str:

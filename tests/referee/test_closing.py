@@ -1,0 +1,47 @@
+"""A player's choice goes with what it would use."""
+
+import pytest
+
+from tests.referee.scenes import RAISE_IT, SHIELD, pair
+from tests.support.games import mech, mecha
+from tests.support.table import HIT, buttons_of, text_of
+from tests.support.worlds import ident
+
+
+@pytest.mark.parametrize(("luck", "is_offered"), [(1, False), (2, True)])
+async def test_the_luck_button_goes_with_the_last_point(table, luck, is_offered):
+    await table.open([mecha("Blue", "ada", luck=luck), mecha("Red", structure=30)])
+    await table.attack("Blue", "Red", "cannon", {"attack": 8})
+    await table.type(table.ada, "!spend 1 luck", "Blue")
+    assert ("1 Luck" in buttons_of(table.card(1))) == is_offered
+    await table.gm.ask(action="undo", number=2)
+    await table.settled()
+    assert "1 Luck" in buttons_of(table.card(1))
+
+
+async def test_a_shield_goes_with_the_last_energy(table):
+    await table.open(pair())
+    await table.attack(pins=HIT | {"shield": 15})
+    await table.gm.edit("Raider", {"system": {"energy-points": {"value": 0}}})
+    assert (await table.bo.ask(action="rule", number=1, pins=RAISE_IT))["code"] == "forbidden"
+    assert "Shield" not in text_of(table.card(1))
+
+
+@pytest.mark.parametrize("hold", [False, True])
+async def test_a_ruling_does_not_bring_back_the_button_of_a_deleted_shield(table, hold):
+    await table.open(pair())
+    await table.attack()
+    await table.gm.write("Item", "delete", {"parentUuid": f"Actor.{ident('Raider')}", "ids": [SHIELD["_id"]]})
+    await table.gm.ask(action="rule", number=1, pins={"damage": 2}, hold=hold)
+    assert "Shield" not in text_of(table.card(1))
+
+
+async def test_a_downtime_that_a_ruling_gives_closes_earlier_choices_only(table):
+    await table.open([*pair(), mech("Other", 5, 9)])
+    await table.attack(pins=HIT | {"shield": 15})
+    await table.act("downtime", None, "Other", options={"tech_level": 1})
+    await table.attack(pins=HIT | {"shield": 15})
+    await table.gm.ask(action="rule", number=2, targets=[ident("tRaider")], replay=True)
+    await table.restart()
+    replies = [await table.bo.ask(action="rule", number=number, pins=RAISE_IT) for number in (1, 3)]
+    assert [each["status"] for each in replies] == ["refused", "applied"]

@@ -1,0 +1,33 @@
+"""After a forced ruling, the card has the figures that were written, in the game's words."""
+
+from tests.referee.scenes import pair
+from tests.support.games import mecha
+from tests.support.table import text_of
+
+
+async def test_a_forced_replay_shows_what_was_written(table):
+    await table.open(pair(9))
+    await table.attack()
+    await table.gm.edit("Raider", {"system": {"sp": {"value": 2}}})
+    await table.gm.ask(action="rule", number=1, pins={"damage": 8}, replay=True, force=True)
+    assert (table.pool("Raider"), "SP 2 → 0" in text_of(table.card(1))) == (0, True)
+    assert "9 → 1" not in text_of(table.card(1))
+
+
+async def test_what_a_forced_replay_wrote_for_several_actions_has_a_line_of_its_own(table):
+    await table.open(pair())
+    await table.attack()
+    await table.attack()
+    await table.gm.edit("Raider", {"system": {"sp": {"value": 2}}})
+    await table.gm.ask(action="rule", number=1, pins={"damage": 8}, replay=True, force=True)
+    assert "SP 20 → 12" in text_of(table.card(1))
+    assert "As forced, Raider: SP: 2 → 0" in text_of(table.card(1, "gm"))
+
+
+async def test_a_forced_mecha_card_shows_no_bookkeeping(table):
+    await table.open([mecha("Blue", "ada"), mecha("Red", "bo")])
+    for _ in range(2):
+        await table.attack("Blue", "Red", "cannon", {"attack": 8, "effect": 20, "crit": 40, "powerplant": 40})
+    await table.gm.ask(action="rule", number=1, pins={"effect": 35}, force=True)
+    assert table.actor("Red")["flags"]["mechbridge"]["mecha"]["hits"] == 10
+    assert "mirrored" not in " ".join(text_of(each) for each in table.messages)
