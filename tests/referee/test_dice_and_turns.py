@@ -45,3 +45,16 @@ async def test_an_attack_belongs_to_its_turn_though_the_tracker_moves_before_it_
     await table.gm.send(v=1, kind="request", id="a", action="attack", pins=SHOCK, **places)
     await table.go_to((2, 0))
     assert impairment(table) == 2
+
+
+async def test_nothing_is_refused_for_a_state_that_an_earlier_ruling_is_about_to_change(table):
+    await pair_in_combat(table, **with_3d_dice(30))
+    await throw(table, "a", "Lizzy", "Raider", "Prod")
+    await table.go_to((1, 1))
+    await throw(table, "b", "Lizzy", "Raider", "Autocannon")
+    await table.gm.send(v=1, kind="request", id="c", action="undo", number=1)
+    await throw(table, "d", "Raider", "Lizzy", "Autocannon")
+    await table.gm.send(v=1, kind="request", id="e", action="redo", number=1)
+    await table.go_to((2, 0))
+    replies = {each["id"]: each["status"] for each in table.gm.replies}
+    assert ([replies[id] for id in "cde"], table.pool("Lizzy")) == (["undone", "applied", "applied"], 16)

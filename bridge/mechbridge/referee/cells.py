@@ -1,5 +1,6 @@
 """Where a cell is in the world, and its present value."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from mechbridge.lookup import Lookup
@@ -24,6 +25,11 @@ def field_holder(actor: Document | None, cell: Cell) -> Document | None:
 
 def present(world: World, change: Change) -> Any:
     return Sandbox(Lookup(world, scene_of(change.cell))).present(change)
+
+
+def actors_of(world: World, scene: str | None, tokens: Iterable[str | None]) -> set[str]:
+    """The uuids for what a request names, which may be uuids already."""
+    return {world.actor_uuid(scene or "", each) or each for each in tokens if each}
 
 
 def scene_of(cell: Cell) -> str | None:

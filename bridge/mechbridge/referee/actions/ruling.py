@@ -49,6 +49,8 @@ class Rulings:
         if verb not in ("rule", "roll"):
             self._chat.people.require_gm(origin.sender, f"{verb} an action")
         record = self._numbers.meant(verb, ruling.number, origin.sender)
+        if not record.waits:  # One that waits must be stopped now, or it would land first.
+            self._waiting.wait_for_dice(record.units)
         if self._waiting.is_rolling(record.number):
             raise DiceRolling
         self._check_fresh(record, ruling, origin, record.number in were_waiting)

@@ -11,6 +11,7 @@ from mechbridge.referee import ids
 from mechbridge.referee.actions.advancing import Advancer
 from mechbridge.referee.admitting import fitted, read_pins, unit_on
 from mechbridge.referee.blame import blaming
+from mechbridge.referee.cells import actors_of
 from mechbridge.referee.chat.speaking import Chat
 from mechbridge.referee.contract import ActionPayload
 from mechbridge.referee.delivery.delivering import Deliverer
@@ -164,10 +165,14 @@ class Starter:
         if offer:
             offered = self._advancer.offer_as_it_is(record.after(Move.OFFER))
             await self._deliverer.deliver(offered, None, (), origin)
-        else:
-            await self._advancer.advance(
-                record, None, self._resolver.as_it_is(record, record.terms, pins), origin
-            )
+            return
+        try:
+            outcome = self._resolver.as_it_is(record, record.terms, pins)
+        except Refusal:  # What is still to land may yet allow it.
+            named = actors_of(self._resolver.world, request.scene, (request.token, *request.targets))
+            self._waiting.wait_for_dice(named)
+            raise
+        await self._advancer.advance(record, None, outcome, origin)
 
     def _in_mode(self, origin: Origin, mode: str) -> Origin:
         if mode == "public":

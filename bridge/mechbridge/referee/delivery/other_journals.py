@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import takewhile
 
+from mechbridge.referee.cells import actors_of
 from mechbridge.referee.delivery.marks import document_at, is_stamped, key_of, sequence_on, version_on
 from mechbridge.referee.ids import request_digest
 from mechbridge.referee.journal.journal import Journal
@@ -26,8 +27,8 @@ _ENOUGH = 50
 def refuse_if_begun_elsewhere(record: Record, world: World) -> None:
     """Only the units that the request names are looked at, since no refusal may depend on a die."""
     request, stamp = record.terms.request, request_digest(record.origin)
-    for token in filter(None, (request.token, *request.targets)):
-        actor = world.actor(world.actor_uuid(request.scene or "", token) or token) or {}
+    for uuid in actors_of(world, request.scene, (request.token, *request.targets)):
+        actor = world.actor(uuid) or {}
         flagged = [each for each in (actor, *(actor.get("items") or ())) if each.get("flags")]
         if any(is_stamped(each, stamp) for each in flagged):
             raise Refusal(
