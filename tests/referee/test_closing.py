@@ -3,7 +3,7 @@
 import pytest
 
 from tests.referee.scenes import RAISE_IT, SHIELD, pair
-from tests.support.games import mech, mecha
+from tests.support.games import mech, mecha, part
 from tests.support.table import HIT, buttons_of, text_of
 from tests.support.worlds import ident
 
@@ -45,3 +45,14 @@ async def test_a_downtime_that_a_ruling_gives_closes_earlier_choices_only(table)
     await table.restart()
     replies = [await table.bo.ask(action="rule", number=number, pins=RAISE_IT) for number in (1, 3)]
     assert [each["status"] for each in replies] == ["refused", "applied"]
+
+
+async def test_a_shield_that_would_only_spare_a_pool_stays_when_that_pool_is_empty(table):
+    actors = pair()
+    actors[0]["items"].append(part("Torch", damage="1 SP", traits=["Heats (2)"]))
+    await table.open(actors)
+    await table.attack(weapon="Torch", pins=HIT | {"shield": 20})
+    assert table.pool("Raider", "heat") == 2
+    await table.gm.edit("Raider", {"system": {"heat": {"value": 0}}})
+    await table.settled()
+    assert "Shield" in text_of(table.card(1))

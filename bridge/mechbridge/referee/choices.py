@@ -9,17 +9,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from mechbridge.referee.blame import RulesetFailure
-from mechbridge.referee.cells import present
 from mechbridge.referee.journal.journal import Journal
 from mechbridge.referee.journal.record import Record
 from mechbridge.referee.lifecycle import State
 from mechbridge.referee.people import People
 from mechbridge.referee.resolving import Resolver
-from mechbridge.referee.settling import settle
-from mechbridge.rules import Audience, Refusal, whole_number
-from mechbridge.rules.changes import Change
-from mechbridge.rules.pins import Pin
-from mechbridge.rules.sandbox import Sandbox
+from mechbridge.referee.using_up import options_left
+from mechbridge.rules import Audience, Refusal
 from mechbridge.rules.steps import Taken
 
 #: The buttons of older cards are left as they are. Pressing one that has closed is still refused.
@@ -129,45 +125,9 @@ class Choices:
         choices, allowed = self.open(record), set[tuple[str, str]]()
         for choice in choices:
             with suppress(Refusal, RulesetFailure):
-                now = self._with_items_now(record, choice)
-                options = (each.id for each in now.options) if now else ()
-                allowed |= {(choice.key, id) for id in options if not self._is_spent(record, choice, id)}
+                left = options_left(self._resolver, self._people, record, choice)
+                allowed |= {(choice.key, option) for option in left}
         return _without(choices, _options(choices) - allowed)
-
-    def _is_spent(self, record: Record, choice: Taken, option: str) -> bool:
-        """Whether the option draws on a pool of its players' that has nothing left."""
-        if option == choice.value:
-            return False
-        terms = replace(record.terms, pins=record.terms.pins | {choice.key: Pin(option, "")})
-        try:
-            changes = self._resolver.as_it_was(record, terms).resolution.changes
-        except Refusal:
-            return False  # It is theirs to be told why.
-        reached = {each.cell: each.after for each in record.resolution.changes}
-        return any(
-            is_exhausted(each, reached.get(each.cell, each.before), present(self._resolver.world, each))
-            for each in changes
-            if each.cell.actor == choice.owner
-            or any(self._people.owns(user, each.cell.actor) for user in choice.players)
-        )
-
-    def _with_items_now(self, record: Record, choice: Taken) -> Taken | None:
-        """What the action itself did to an item does not count: the choice may be what prevents it."""
-        now, name = Sandbox(self._resolver.lookup(record.terms.request.scene)), f"actor {choice.owner}"
-        now.apply(settle([each for each in record.written if each.cell.item], [], now.present).writes)
-        actor = now("actor", choice.owner or "")
-        if not actor or not record.inputs.get(name):
-            return None
-        # Only an item that is itself an option counts as it is now. Any other need merely still be there.
-        has, offered = (
-            {item["_id"]: item for item in actor.get("items") or ()},
-            {each.id for each in choice.options},
-        )
-        had = [item for item in record.inputs[name].get("items") or () if item["_id"] in has]
-        items = [has[item["_id"]] if item["_id"] in offered else item for item in had]
-        inputs = record.inputs | {name: record.inputs[name] | {"items": items}}
-        outcome = self._resolver.as_it_was(replace(record, inputs=inputs), record.terms)
-        return outcome.resolution.step(choice.key)
 
     def _combat_is_over(self, record: Record) -> bool:
         combats = self._resolver.world.combats
@@ -176,14 +136,6 @@ class Choices:
     def _is_for(self, record: Record, step: Taken, user: str | None) -> bool:
         """A card that somebody cannot see offers them nothing, or they could probe it for the dice."""
         return self._people.owns(user, step.owner) and self.sees_card(record, user)
-
-
-def is_exhausted(change: Change, start: object, now: object) -> bool:
-    """Whether a pool that is at `now` can go no further the way that `change` takes it from `start`."""
-    gauge, (start, end, now) = change.gauge, map(whole_number, (start, change.after, now))
-    if not gauge or gauge.brink is not None or start is None or end is None or now is None:
-        return False
-    return now <= gauge.low if end < start else end > start and gauge.high is not None and now >= gauge.high
 
 
 def _options(choices: Iterable[Taken]) -> set[tuple[str, str]]:
