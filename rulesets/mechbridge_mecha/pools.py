@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field, field_validator, model_validator
 
-from mechbridge.rules import Fight, Refusal, Roll, excerpt, listed
+from mechbridge.rules import Fight, Refusal, Reserve, Roll, excerpt, listed
 
 from .battle import Battle
 from .fields import MOST, Lenient
@@ -62,7 +62,14 @@ def offer_a_die(battle: Battle, mecha: Mecha, options: RollOptions) -> Terms:
     """After a success, unless one was bought already."""
     if options.buy or len(choices := _for_sale(mecha)) == 1:
         return ()
-    return _buy(battle, mecha, battle.steps.choose(BUY, NO_DIE, options=choices, by=mecha.unit))
+    reserves: dict[str, Reserve] = {
+        each.value: Reserve(mecha.unit.uuid, mecha.path("spent", each.value), mecha.cap(each))
+        for each in Pool
+        if each.value in choices
+    }
+    return _buy(
+        battle, mecha, battle.steps.choose(BUY, NO_DIE, options=choices, by=mecha.unit, paid_from=reserves)
+    )
 
 
 def _for_sale(mecha: Mecha, asked: Pool | None = None) -> dict[str, str]:

@@ -3,11 +3,11 @@
 from mechbridge.rules import Refusal, Strict, Unit, find, fold
 
 from .harm.heat import heat_check
-from .options import UNASKED, Text
+from .options import UNASKED, Text, not_due
 from .settings import Fight
 from .sheets.crew import PILOT, is_empty, mechs_of, pilot_of, set_aboard
 from .sheets.sheet import Pool, Sheet
-from .sheets.states import RESTART, SHUTDOWN, is_dead, move, power_up, require_able, shut_down
+from .sheets.states import RESTART, SHUTDOWN, at_capacity, is_dead, move, power_up, require_able, shut_down
 
 NOBODY = "none"
 _OWNER = 3
@@ -101,8 +101,9 @@ def _heat(mech: Sheet) -> Pool:
 
 def check_heat(fight: Fight) -> None:
     mech = _mech(fight).checked()
-    if _heat(mech).room and UNASKED in fight.request.context:
-        raise Refusal(f"{mech} is no longer at its Heat Capacity.", "stale")
+    _heat(mech)
+    if UNASKED in fight.request.context and not at_capacity(mech):
+        raise not_due(fight.request, f"{mech} no longer needs a Heat Check.")
     if mech.condition:
         raise Refusal(f"{mech} is {mech.condition}, so its reactor is not running.", "invalid")
     fight.report.title = f"{mech} makes a Heat Check"
@@ -126,7 +127,7 @@ def restart(fight: Fight) -> None:
     mech = Sheet(fight.unit, fight.settings).checked()
     fight.report.title = f"{mech} restarts"
     if not mech.unit.has_status(SHUTDOWN):
-        raise Refusal(f"{mech} is not shut down.", "invalid")
+        raise not_due(fight.request, f"{mech} is not shut down.")
     if mech.unit.get(RESTART) and fight.board.is_combatant(mech.unit) and not fight.by_gm:
         when = _WAITS.get(str(mech.unit.get(RESTART)), "after an hour")
         fight.forbid(f"{mech} restarts {when}, or when a GM says so.")

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from mechbridge.rules import Reserve
+
 from .harm.heat import current_heat, gain_heat, heat_from, show_heat
 from .moments import Source
 from .registry import Cost
@@ -28,6 +30,11 @@ class Bill:
     uses: int = 1
     heat_check: bool = False
     needs: Collection[str] = ()
+
+    @property
+    def reserve(self) -> Reserve | None:
+        power = self.payer.power
+        return Reserve(power.unit.uuid, power.path) if self.points and power else None
 
     @property
     def price(self) -> str:

@@ -13,7 +13,7 @@ from .harm.critical import cap_pools, wreck
 from .harm.damage import Blow, has_critical_table, roll_critical, table_name, take_damage
 from .harm.heat import heat_up
 from .harm.morale import roll_morale_unseen
-from .options import UNASKED, WORD, Text
+from .options import UNASKED, WORD, Text, not_due
 from .settings import Fight
 from .sheets.burns import burn_due, put_out
 from .sheets.lasting import marks, put_on, take_off
@@ -74,7 +74,7 @@ def _rolled(fight: Fight, given: Damage) -> int:
 def burn(fight: Fight) -> None:
     targets = [target.checked() for target in targets_of(fight) if burn_due(fight, target)]
     if not targets:
-        raise Refusal(f"No Burn is due on {listed(fight.targets)}.", "invalid")
+        raise not_due(fight.request, f"No Burn is due on {listed(fight.targets)}.")
     fight.report.title = f"Burn on {listed(targets)}"
     for target in one_by_one(fight, targets):
         due = burn_due(fight, target)
@@ -86,7 +86,7 @@ def critical(fight: Fight) -> None:
     targets = [target.checked() for target in targets_of(fight)]
     for target in targets:
         if UNASKED in fight.request.context and (target.health.value or target.unit.get(DOWN)):
-            raise Refusal(f"{target} no longer needs that roll.", "stale")
+            raise not_due(fight.request, f"{target} no longer needs that roll.")
         if not target.is_mech and not has_critical_table(target):
             fight.forbid(
                 f"Only a mech, a pilot or a crawler has a critical table, and {target} is none of those."

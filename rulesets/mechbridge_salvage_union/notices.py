@@ -28,7 +28,16 @@ from .sheets.lasting import MARKS, TIMED, end_all, take_off
 from .sheets.parts import CONDITION, FLAGS, Condition
 from .sheets.sheet import Sheet, each_once, reads
 from .sheets.sides import neighbours
-from .sheets.states import DOWN, RESTART, SHUTDOWN, is_dead, mark_down, mark_up, power_up, why_helpless
+from .sheets.states import (
+    DOWN,
+    RESTART,
+    SHUTDOWN,
+    at_capacity,
+    is_dead,
+    mark_down,
+    mark_up,
+    power_up,
+)
 from .upkeep import due_at_turn_start
 
 RESTART_TURN = f"{FLAGS}.restart_turn"
@@ -57,10 +66,6 @@ def _on(fight: Fight, action: str, moment: str | None = None, offer: str = "", *
     return Proposal(request, moment and f"{action}:{fight.unit.id}:{moment}", offer=offer)
 
 
-def _at_capacity(sheet: Sheet) -> bool:
-    return bool((heat := sheet.heat) and heat.room == 0 and not why_helpless(sheet))
-
-
 def _turn_started(moment: str, fight: Fight, sheet: Sheet) -> Iterator[Proposal]:
     # A mech that overheats on its own turn must sit out the next one, not just the rest of this.
     if sheet.unit.get(RESTART) == "turn":
@@ -68,7 +73,7 @@ def _turn_started(moment: str, fight: Fight, sheet: Sheet) -> Iterator[Proposal]
     _run_down(fight, sheet, moment, started=True)
     if due_at_turn_start(sheet):
         yield _on(fight, "upkeep", moment)
-    elif _at_capacity(sheet):
+    elif at_capacity(sheet):
         yield _by(fight, "heat_check", moment)
     yield from _auras(fight, sheet, moment, "starts")
 
@@ -111,7 +116,7 @@ def _combat_ended(moment: str, fight: Fight, sheet: Sheet) -> Iterator[Proposal]
     if sheet.unit.has_status(SHUTDOWN) and (restart := sheet.unit.get(RESTART)):
         offer = f"The combat is over. Has {sheet} had its hour to restart?" if restart == "hour" else ""
         yield _by(fight, "restart", moment, offer)
-    elif _at_capacity(sheet):
+    elif at_capacity(sheet):
         yield _by(
             fight, "heat_check", moment, f"{sheet} ends the combat at its Heat Capacity. Make a Heat Check?"
         )

@@ -4,12 +4,17 @@ from typing import Annotated
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
-from mechbridge.rules import Strict, fold
+from mechbridge.rules import Refusal, Request, Strict, fold
 
 from .sheets.notation import read_tech_level
 
 #: In the context of what the game does by itself, which is refused once its cause has gone.
 UNASKED = "unasked"
+
+
+def not_due(request: Request, reason: str) -> Refusal:
+    """As `stale`, it withdraws the offer that the game made."""
+    return Refusal(reason, "stale" if UNASKED in request.context else "invalid")
 
 
 def _as_list(value: object) -> object:

@@ -5,12 +5,12 @@ from mechbridge.rules import Refusal, Strict, find, listed
 from .harm.damage import Blow, take_damage
 from .harm.heat import heat_check
 from .moments import Source, each_rule_once, sources
-from .options import Text
+from .options import Text, not_due
 from .registry import Lasting
 from .settings import Fight
 from .sheets.lasting import conditions_on, take_off
 from .sheets.sheet import Sheet, targets_of
-from .sheets.states import require_able, why_helpless
+from .sheets.states import at_capacity, require_able
 from .steps import HEAT_CHECK, STRUGGLE
 from .using import one_by_one
 
@@ -29,7 +29,7 @@ def due_at_turn_start(sheet: Sheet) -> list[Source]:
 def upkeep(fight: Fight) -> None:
     sheets = [sheet.checked() for sheet in targets_of(fight) if due_at_turn_start(sheet)]
     if not sheets:
-        raise Refusal(f"Nothing is due as the turn of {listed(fight.targets)} starts.", "invalid")
+        raise not_due(fight.request, f"Nothing is due as the turn of {listed(fight.targets)} starts.")
     fight.report.title = f"The turn of {listed(sheets)} starts"
     for sheet in one_by_one(fight, sheets):
         before = len(fight.steps.taken)
@@ -37,7 +37,7 @@ def upkeep(fight: Fight) -> None:
             if source.rule.turn_start:
                 source.rule.turn_start(fight, source)
         checked = any(key.startswith(HEAT_CHECK.name) for key in list(fight.steps.taken)[before:])
-        if not checked and (heat := sheet.heat) and not heat.room and not why_helpless(sheet):
+        if not checked and at_capacity(sheet):
             heat_check(fight, sheet)
 
 

@@ -52,3 +52,8 @@ async def answered(table, id):
 
 async def waiting(table):
     return [each["title"] for each in (await table.gm.ask(action="pending", quiet=True))["data"]["waiting"]]
+
+
+async def set_pool(table, name, pool, value):
+    await table.gm.edit(name, {"system": {pool: {"value": value}}})
+    await table.settled()

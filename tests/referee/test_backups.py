@@ -16,7 +16,7 @@ from tests.referee.scenes import (
     waiting,
     with_3d_dice,
 )
-from tests.support.games import duel
+from tests.support.games import duel, guns, mech, mecha
 from tests.support.in_memory import TableInMemory
 from tests.support.people import until
 from tests.support.table import text_of
@@ -209,3 +209,29 @@ async def test_a_journal_saved_while_dice_rolled_does_not_land_an_undone_hit_aga
     await restore(table, storage=backup)
     await table.restart()
     assert (table.pool("Raider"), len(warnings(table))) == (20, 1)
+
+
+async def test_one_sheet_that_lost_its_mark_sets_aside_no_other_units_prompt(table):
+    await table.open([*pair(), mech("A", items=guns()), mech("B")])
+    await table.attack()
+    await table.attack("A", "B", hold=True)
+    await table.gm.edit("Raider", {"flags": {"mechbridge": {"-=write": None}}})
+    await table.gm.write("ChatMessage", "delete", {"ids": [each["_id"] for each in table.messages]})
+    await table.restart()
+    assert (await table.gm.ask(action="approve", number=2))["status"] == "applied"
+
+
+async def test_a_later_combat_of_other_units_hides_no_lost_turn(table):
+    await table.open([*shock_duel(), mecha("A"), mecha("B")], combats=[combat("Blue", "Red")])
+    await table.attack("Blue", "Red", "cannon", SHOCK)
+    await table.go_to((1, 1))
+    backup = await backed_up(table)
+    await table.go_to((2, 0), (3, 0))
+    await table.gm.write("Combat", "delete", {"ids": [ident("combat")]})
+    second = combat("A", "B") | {"_id": ident("second"), "round": 0}
+    await table.gm.write("Combat", "create", {"keepId": True, "data": [second]})
+    await table.gm.write("Combat", "update", {"updates": [{"_id": ident("second"), "round": 1, "turn": 0}]})
+    await table.settled()
+    await restore(table, world=backup)
+    await table.gm.ask(action="rule", number=1, pins={"effect": 25}, replay=True)
+    assert impairment(table) == 5

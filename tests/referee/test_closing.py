@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.referee.scenes import RAISE_IT, SHIELD, pair
-from tests.support.games import mech, mecha, part
+from tests.referee.scenes import RAISE_IT, SHIELD, pair, set_pool
+from tests.support.games import guns, mech, mecha, part, pilot
 from tests.support.table import HIT, buttons_of, text_of
 from tests.support.worlds import ident
 
@@ -56,3 +56,55 @@ async def test_a_shield_that_would_only_spare_a_pool_stays_when_that_pool_is_emp
     await table.gm.edit("Raider", {"system": {"heat": {"value": 0}}})
     await table.settled()
     assert "Shield" in text_of(table.card(1))
+
+
+async def test_the_shield_button_does_not_depend_on_its_unrolled_die(table):
+    await table.open(pair(90))
+    dice = (1, 3, 8, 15, 20)
+    for die in dice:
+        await table.attack(weapon="Sand Blaster", pins=HIT | {"shield": die})
+    await set_pool(table, "Raider", "heat", 8)
+    assert table.pool("Raider", "energy-points") == 9
+    offered = {die: "Multi-Phase Shield (3 EP)" in buttons_of(table.card(n)) for n, die in enumerate(dice, 1)}
+    assert offered == dict.fromkeys(dice, True)
+
+
+async def test_a_new_target_is_offered_its_own_shield(table):
+    await table.open([*pair(), mech("Other", 20, items=[SHIELD | {"_id": ident("own")}], owner="ada")])
+    await table.attack()
+    await set_pool(table, "Raider", "energy-points", 0)
+    await table.gm.ask(action="rule", number=1, targets=[ident("tOther")])
+    await table.settled()
+    assert "Shield" in text_of(table.card(1))
+
+
+async def test_a_button_comes_back_with_its_pool_after_a_restart(table):
+    await table.open([mecha("Blue", "ada", luck=1), mecha("Red", structure=30)])
+    await table.attack("Blue", "Red", "cannon", {"attack": 8})
+    await table.type(table.ada, "!spend 1 luck", "Blue")
+    await table.restart()
+    await table.gm.ask(action="undo", number=2)
+    await table.settled()
+    assert "1 Luck" in buttons_of(table.card(1))
+
+
+async def test_a_deleted_shield_stays_off_the_card_after_a_restart(table):
+    await table.open(pair())
+    await table.attack()
+    await table.gm.write("Item", "delete", {"parentUuid": f"Actor.{ident('Raider')}", "ids": [SHIELD["_id"]]})
+    await table.settled()
+    await table.restart()
+    await table.gm.ask(action="rule", number=1, pins={"damage": 2})
+    assert "Shield" not in text_of(table.card(1))
+
+
+async def test_a_keepsake_that_is_spent_on_one_miss_goes_from_the_other(table):
+    wren = pilot("Wren", owner="ada")
+    wren["system"] |= {"keepsake": "A bent spanner", "keepsakeUsed": False}
+    await table.open([mech("Lizzy", items=guns(), pilot="Wren", owner="ada"), wren, mech("Raider", 20)])
+    for _ in range(2):
+        await table.attack(pins={"attack": 3})
+    assert "Keepsake" in buttons_of(table.card(1))
+    await table.press(table.ada, table.card(2), "Keepsake")
+    await table.settled()
+    assert "Keepsake" not in buttons_of(table.card(1))

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.referee.scenes import SHOCK, impairment, pair_in_combat, shock_duel, throw, with_3d_dice
+from tests.referee.scenes import RAISE_IT, SHOCK, impairment, pair_in_combat, shock_duel, throw, with_3d_dice
+from tests.support.table import HIT
 from tests.support.worlds import SCENE, combat, ident
 
 #: The dice would roll for longer than any test waits, so it is the tracker that lands them.
@@ -58,3 +59,13 @@ async def test_nothing_is_refused_for_a_state_that_an_earlier_ruling_is_about_to
     await table.go_to((2, 0))
     replies = {each["id"]: each["status"] for each in table.gm.replies}
     assert ([replies[id] for id in "cde"], table.pool("Lizzy")) == (["undone", "applied", "applied"], 16)
+
+
+async def test_a_shield_pressed_before_the_combat_ends_is_raised(table):
+    await pair_in_combat(table, **with_3d_dice(30))
+    await throw(table, "a", "Lizzy", "Raider", "Autocannon", HIT | {"shield": 15})
+    await table.bo.send(v=1, kind="request", id="b", action="rule", number=1, pins=RAISE_IT)
+    await table.settled()
+    await table.gm.write("Combat", "delete", {"ids": [ident("combat")]})
+    await table.settled()
+    assert (table.pool("Raider"), table.pool("Raider", "energy-points")) == (20, 6)

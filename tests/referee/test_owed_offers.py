@@ -7,7 +7,7 @@ import pytest
 from mechbridge.referee.journal.memory import MemoryStorage
 from mechbridge.referee.ports import JournalError
 from mechbridge.rules import Proposal, Request, SheetEdited
-from tests.referee.scenes import MISS, pair, pair_in_combat, throw, waiting, with_3d_dice
+from tests.referee.scenes import MISS, pair, pair_in_combat, set_pool, throw, waiting, with_3d_dice
 from tests.referee.test_replay_turns import skirmish
 from tests.support.games import RULESETS, duel, guns, mech
 from tests.support.people import until
@@ -114,3 +114,28 @@ async def test_the_offer_of_a_heat_check_goes_with_the_heat_even_after_a_restart
     await table.restart()
     await table.gm.edit("Lizzy", {"system": {"heat": {"value": 2}}})
     assert await waiting(table) == []
+
+
+async def test_a_field_that_is_blank_for_a_moment_withdraws_no_offer(table):
+    await table.open(pair())
+    for value in (0, None, 0):
+        await set_pool(table, "Raider", "sp", value)
+    assert len(await waiting(table)) == 1
+
+
+async def test_a_mech_that_has_shut_down_is_offered_no_heat_check(table):
+    await pair_in_combat(table)
+    await set_pool(table, "Lizzy", "heat", 8)
+    await table.gm.write("Combat", "delete", {"ids": [ident("combat")]})
+    await table.settled()
+    await table.act("heat_check", "Lizzy", pins={"heat_check": 1, "overload": 15})
+    assert (table.statuses("Lizzy"), await waiting(table)) == ({"shutdown"}, [])
+
+
+async def test_a_withdrawn_offer_can_be_redone_once_its_cause_is_back(table):
+    await table.open(pair())
+    await set_pool(table, "Raider", "sp", 0)
+    await table.act("restore", None, "Raider")
+    assert (await table.gm.ask(action="redo", number=1))["code"] == "stale"
+    await table.gm.ask(action="undo", number=2)
+    assert (await table.press(table.gm, table.card(1, "gm"), "Redo"))["status"] == "applied"

@@ -4,18 +4,15 @@ A choice on an applied action closes when its unit's next turn begins, at the en
 and when the item or the pool that it would use is gone.
 """
 
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Collection, Iterator
 
-from mechbridge.referee.blame import RulesetFailure
 from mechbridge.referee.journal.journal import Journal
 from mechbridge.referee.journal.record import Record
 from mechbridge.referee.lifecycle import State
 from mechbridge.referee.people import People
 from mechbridge.referee.resolving import Resolver
-from mechbridge.referee.using_up import options_left
-from mechbridge.rules import Audience, Refusal
+from mechbridge.referee.using_up import without_lost_items, without_spent
+from mechbridge.rules import Audience
 from mechbridge.rules.steps import Taken
 
 #: The buttons of older cards are left as they are. Pressing one that has closed is still refused.
@@ -29,10 +26,10 @@ class Choices:
         self._resolver = resolver
         #: For each unit, the journal's sequence when its choices last closed.
         self._closed_at: dict[str, int] = journal.note("turns", {})
-        #: The latest applied actions that offer a choice, each with what its card shows.
-        self._watched: dict[int, tuple[Record, list[Taken]]] = {}
-        self._to_recheck: set[str] = set()
-        self._has_closed = False
+        #: The latest applied actions that offer a choice, each with what its items allow and its card shows.
+        self._watched: dict[int, tuple[Record, list[Taken], list[Taken]]] = {}
+        self._refitted: set[str] = set()
+        self._is_stale = False
         for record in journal.applied(_MOST_WATCHED):
             self.watch(record)
 
@@ -55,21 +52,12 @@ class Choices:
         """Those that its card offers."""
         if (asked := record.as_players_see_it.question) and record.state is State.AMENDING:
             return [asked] if asked.owner and asked.audience is Audience.TABLE else []
-        return self._still_open(record)
-
-    def _still_open(self, record: Record) -> list[Taken]:
-        """An option that has gone from a card stays gone when a ruling redraws it."""
-        watched, shown = self._watched.get(record.number, (None, []))
-        if watched is record:
-            return shown
-        gone = _options(self.open(watched)) - _options(shown) if watched else set()
-        return _without(self.open(record), gone)
+        if not record.stands:
+            return self.open(record)
+        return without_spent(self._resolver.world, record, self._with_items(record))
 
     def of(self, record: Record, user: str | None) -> list[Taken]:
-        offered = (
-            self._usable(record) if record.as_players_see_it.state is State.APPLIED else self.shown(record)
-        )
-        return [taken for taken in offered if self._is_for(record, taken, user)]
+        return [taken for taken in self.shown(record) if self._is_for(record, taken, user)]
 
     def roll_of(self, record: Record, user: str | None) -> Taken | None:
         die = next_roll(record)
@@ -86,10 +74,14 @@ class Choices:
         action = ruleset and ruleset.action_named.get(record.terms.request.action)
         if record.stands and action and action.rest:
             self.close(record.resolution.units, record.sequence - 1)
-        shown = self._still_open(record)
         self._watched.pop(record.number, None)
-        if record.stands and (shown or self.open(record)):
-            self._watched[record.number] = record, shown
+        if record.stands and self.open(record):
+            allowed = self._with_items(record)
+            self._watched[record.number] = (
+                record,
+                allowed,
+                without_spent(self._resolver.world, record, allowed),
+            )
             if len(self._watched) > _MOST_WATCHED:
                 del self._watched[next(iter(self._watched))]
 
@@ -99,57 +91,41 @@ class Choices:
         kept = {unit: at for unit, at in self._closed_at.items() if self._resolver.world.actor(unit)}
         self._closed_at = kept | {unit: max(until, kept.get(unit, 0)) for unit in units}
         self._journal.note_later("turns", self._closed_at)
-        self._has_closed = True
+        self._is_stale = True
 
-    def recheck(self, unit: str) -> None:
-        """One of the unit's items or pools may be gone, or back."""
-        self._to_recheck.add(unit)
+    def recheck(self, unit: str, *, items: bool) -> None:
+        """One of the unit's pools may be used up or refilled, and with `items` one of those has changed."""
+        self._is_stale = True
+        if items:
+            self._refitted.add(unit)
 
     def outdated(self) -> Iterator[Record]:
         """The actions whose cards no longer offer what is open."""
-        if not (self._has_closed or self._to_recheck):
+        if not self._is_stale:
             return
-        changed, self._to_recheck, self._has_closed = self._to_recheck, set(), False
-        for record, shown in list(self._watched.values()):
+        refitted, self._refitted, self._is_stale = self._refitted, set(), False
+        for record, allowed, shown in list(self._watched.values()):
             still_open = self.open(record)
-            if any(each.owner in changed for each in still_open):
-                now = self._usable(record)
-            else:
-                now = [each for each in shown if any(each.key == other.key for other in still_open)]
+            if any(each.owner in refitted for each in still_open):
+                allowed = self._with_items(record)
+            left = [each for each in allowed if any(each.key == other.key for other in still_open)]
+            now = without_spent(self._resolver.world, record, left)
+            self._watched[record.number] = record, allowed, now
             if now != shown:
-                self._watched[record.number] = record, now
                 yield record
 
-    def _usable(self, record: Record) -> list[Taken]:
-        """The open choices, without the options that their owner's items or pools no longer allow."""
-        choices, allowed = self.open(record), set[tuple[str, str]]()
-        for choice in choices:
-            with suppress(Refusal, RulesetFailure):
-                left = options_left(self._resolver, self._people, record, choice)
-                allowed |= {(choice.key, option) for option in left}
-        return _without(choices, _options(choices) - allowed)
+    def _with_items(self, record: Record) -> list[Taken]:
+        return without_lost_items(self._resolver, record, self.open(record))
 
     def _combat_is_over(self, record: Record) -> bool:
-        combats = self._resolver.world.combats
-        return record.moment is not None and not combats.get(record.moment.partition(".")[0], {}).get("round")
+        if record.moment is None:
+            return False
+        running = self._resolver.turns.running(self._resolver.world.combats)
+        return all(each["_id"] != record.moment.partition(".")[0] for each in running)
 
     def _is_for(self, record: Record, step: Taken, user: str | None) -> bool:
         """A card that somebody cannot see offers them nothing, or they could probe it for the dice."""
         return self._people.owns(user, step.owner) and self.sees_card(record, user)
-
-
-def _options(choices: Iterable[Taken]) -> set[tuple[str, str]]:
-    return {(choice.key, option.id) for choice in choices for option in choice.options}
-
-
-def _without(choices: list[Taken], gone: Collection[tuple[str, str]]) -> list[Taken]:
-    """A choice that is left with one option is none."""
-    if not gone:
-        return choices
-    left = (
-        replace(each, options=[o for o in each.options if (each.key, o.id) not in gone]) for each in choices
-    )
-    return [each for each in left if len(each.options) > 1]
 
 
 def _while_the_gm_decides(record: Record, unmade: list[Taken]) -> list[Taken]:

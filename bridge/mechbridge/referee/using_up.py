@@ -1,35 +1,57 @@
 """Whether a player still has the item or the pool that an option on an earlier action would use."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
-from mechbridge.referee.cells import present
+from mechbridge.referee.blame import RulesetFailure
 from mechbridge.referee.journal.record import Record
-from mechbridge.referee.people import People
 from mechbridge.referee.resolving import Resolver
 from mechbridge.referee.settling import settle
-from mechbridge.rules import Refusal, whole_number
-from mechbridge.rules.changes import Change
-from mechbridge.rules.pins import Pin
+from mechbridge.rules import Option, Refusal, Reserve, dig
+from mechbridge.rules.changes import Cell
 from mechbridge.rules.sandbox import Sandbox
 from mechbridge.rules.steps import Taken
+from mechbridge.world import World
 
 
-def options_left(resolver: Resolver, people: People, record: Record, choice: Taken) -> list[str]:
-    def is_theirs(uuid: str) -> bool:
-        return uuid == choice.owner or any(people.owns(user, uuid) for user in choice.players)
+def without_spent(world: World, record: Record, choices: list[Taken]) -> list[Taken]:
+    """A reserve that the action itself drew on does not count: the choice may be what prevents that."""
 
-    def is_spent(option: str) -> bool:
-        reached = {each.cell: each.after for each in record.resolution.changes}
-        return any(
-            _is_exhausted(each, reached.get(each.cell, each.before), present(resolver.world, each))
-            for each in _changes_with(resolver, record, choice.key, option)
-            if is_theirs(each.cell.actor)  # Another's pool might give the dice away.
+    def is_spent(reserve: Reserve | None) -> bool:
+        return (
+            reserve is not None
+            and dig(world.actor(reserve.actor), reserve.path) == reserve.empty
+            and all(each.cell != Cell("field", reserve.actor, reserve.path) for each in record.written)
         )
 
-    now = _with_items_now(resolver, record, choice)
-    return (
-        [each.id for each in now.options if each.id == choice.value or not is_spent(each.id)] if now else []
+    return _keeping(
+        choices,
+        lambda choice: [o for o in choice.options if not is_spent((choice.paid_from or {}).get(o.id))],
     )
+
+
+def without_lost_items(resolver: Resolver, record: Record, choices: list[Taken]) -> list[Taken]:
+    def left(choice: Taken) -> list[Option]:
+        had = dig(record.inputs.get(f"actor {choice.owner}"), "items")
+        if had == dig(resolver.world.actor(choice.owner or ""), "items"):
+            return choice.options
+        with suppress(Refusal, RulesetFailure):
+            if now := _with_items_now(resolver, record, choice):
+                return [each for each in choice.options if any(each.id == other.id for other in now.options)]
+        return []
+
+    return _keeping(choices, left)
+
+
+def _keeping(choices: list[Taken], left: Callable[[Taken], list[Option]]) -> list[Taken]:
+    """A choice that is down to one option is none."""
+    pairs = ((choice, left(choice)) for choice in choices)
+    return [
+        choice if options == choice.options else replace(choice, options=options)
+        for choice, options in pairs
+        if len(options) > 1
+    ]
 
 
 def _with_items_now(resolver: Resolver, record: Record, choice: Taken) -> Taken | None:
@@ -46,31 +68,3 @@ def _with_items_now(resolver: Resolver, record: Record, choice: Taken) -> Taken 
     items = [has[item["_id"]] if item["_id"] in offered else item for item in had]
     inputs = record.inputs | {name: record.inputs[name] | {"items": items}}
     return resolver.as_it_was(replace(record, inputs=inputs), record.terms).resolution.step(choice.key)
-
-
-def _changes_with(resolver: Resolver, record: Record, key: str, option: str) -> list[Change]:
-    terms = replace(record.terms, pins=record.terms.pins | {key: Pin(option, "")})
-    try:
-        return resolver.as_it_was(record, terms).resolution.changes
-    except Refusal:
-        return []  # Whoever presses it is told why.
-
-
-def _is_exhausted(change: Change, reached: object, now: object) -> bool:
-    """Whether `change` draws more than the action has `reached` on a pool that is `now` at its end."""
-    gauge, (first, last, reached, now) = (
-        change.gauge,
-        map(whole_number, (change.before, change.after, reached, now)),
-    )
-    if (
-        not gauge
-        or gauge.brink is not None
-        or first is None
-        or last is None
-        or reached is None
-        or now is None
-    ):
-        return False
-    if last < min(first, reached):
-        return now <= gauge.low
-    return last > max(first, reached) and gauge.high is not None and now >= gauge.high

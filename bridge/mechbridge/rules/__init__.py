@@ -9,7 +9,7 @@ from .events import Advice, CombatEnded, Event, MessagePosted, Proposal, SheetEd
 from .fight import Fight, Request
 from .menu import Entry, Input
 from .names import find, fold, listed, matches
-from .pins import Amount, Choice, Option, Roll
+from .pins import Amount, Choice, Option, Reserve, Roll
 from .report import Line, Report, Tone
 from .ruleset import Action, Ruleset, Strict
 from .sample import Sample, Tip
@@ -44,6 +44,7 @@ __all__ = [
     "Refusal",
     "Report",
     "Request",
+    "Reserve",
     "Roll",
     "Ruleset",
     "RulesetError",

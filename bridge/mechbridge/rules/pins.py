@@ -65,6 +65,15 @@ class Option:
 
 
 @dataclass(frozen=True)
+class Reserve:
+    """What pays for an option. It is used up while the `actor`, a uuid, has the value `empty` at `path`."""
+
+    actor: str
+    path: str
+    empty: bool | int = 0
+
+
+@dataclass(frozen=True)
 class Pin:
     """`by` is who set it, as the card says it. A roll that was `thrown` elsewhere is not animated again."""
 

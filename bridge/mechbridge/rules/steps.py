@@ -16,7 +16,7 @@ from typing import Literal, TypeVar
 from .dice import Dice, Draw
 from .errors import Refusal, RulesetError
 from .names import Named, find, fold
-from .pins import Amount, Choice, Option, Pin, Roll, Step, Value, adjusted, check_range
+from .pins import Amount, Choice, Option, Pin, Reserve, Roll, Step, Value, adjusted, check_range
 from .report import Line, Report
 from .secrecy import Audience, reveal, secret
 from .units import Unit
@@ -43,6 +43,7 @@ class Taken:
     bounds: tuple[int, int] | None = None
     dice: Dice | None = None
     faces: list[list[int]] | None = None
+    paid_from: dict[str, Reserve] | None = None
 
     @property
     def shown(self) -> str:
@@ -194,13 +195,17 @@ class Steps:
         by: Unit | None = None,
         offer: bool = False,
         label: str | None = None,
+        paid_from: Mapping[str, Reserve | None] | None = None,
     ) -> str:
         """The id of one of `options` (id to name). With no `default`, the action waits for an answer.
 
         The card gives the other options to the owner of `by` as buttons, or with `offer` to the GM alone.
+        The owner's button goes once the reserve that its option is `paid_from` is used up.
         """
         taken = self._take(step, n, "choice", label, by)
         taken.offered = offer or by is not None
+        if paid_from:
+            taken.paid_from = {id: each for id, each in paid_from.items() if each}
         taken.options = list(_listed(*(options or step.options).items()))
         value = self._pinned_option(taken) or self._chance.choose(taken, default)
         if value is None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from mechbridge.rules import Table, listed
+from mechbridge.rules import Reserve, Table, listed
 from mechbridge_salvage_union.combat.aiming import aim_weapon
 from mechbridge_salvage_union.combat.attack import fire
 from mechbridge_salvage_union.combat.shot import SecondChance, Shot
@@ -51,7 +51,9 @@ def _memory(name: str, path: str) -> Rule:
     def offer(shot: Shot, source: Source) -> None:
         unit, used = source.holder.unit, getattr(source.holder.paths, path)
         if unit.get(used) is False:
-            shot.chances[name.lower()] = SecondChance(name, lambda: unit.set(used, True, name))
+            shot.chances[name.lower()] = SecondChance(
+                name, lambda: unit.set(used, True, name), Reserve(unit.uuid, used, True)
+            )
 
     def renew(_: Fight, source: Source) -> None:
         unit, used = source.holder.unit, getattr(source.holder.paths, path)
@@ -79,7 +81,8 @@ def _defy(fall: Fall, source: Source) -> None:
     fight, target, ap = fall.fight, fall.target, source.holder.ap
     if ap is None or ap.value < _DEFY_DEATH_AP or not source.holder.health.value:
         return
-    if fight.steps.choose(DEFY_DEATH, "no", by=target.player, offer=True) == "yes":
+    reserves = {"yes": Reserve(ap.unit.uuid, ap.path)}
+    if fight.steps.choose(DEFY_DEATH, "no", by=target.player, offer=True, paid_from=reserves) == "yes":
         fight.report.outcome("Defy Death", f"{target} hangs on at 1 {target.points}.", "good")
         move(fight, ap, ap.value - _DEFY_DEATH_AP)
         fall.spared = True

@@ -43,7 +43,16 @@ def _guards(
         label, by = f"{source.holder} guards {target}", source.holder.player
         if source.holder is target:
             label = f"Reaction of {target}"
-        if fight.steps.choose(REACTION, "none", options=options, by=by, offer=True, label=label) == "none":
+        chosen = fight.steps.choose(
+            REACTION,
+            "none",
+            options=options,
+            by=by,
+            offer=True,
+            label=label,
+            paid_from={source.id: bill.reserve},
+        )
+        if chosen == "none":
             return False
         roll = fight.steps.roll(SHIELD, label=source.name)
         text = next((text for low, text in texts.items() if roll >= low), "")

@@ -63,7 +63,10 @@ def _choose(shot: Shot, sheet: Sheet, step: Choice, band: int) -> Answer | None:
         return None
     options = {"none": "No reaction", **{key: _name(answer) for key, answer in ready.items()}}
     label = shot.label(replace(step, label=f"{sheet} shields {shot.target}") if band else step)
-    chosen = shot.fight.steps.choose(step, "none", options=options, by=sheet.player, offer=True, label=label)
+    reserves = {key: answer.bill.reserve for key, answer in ready.items()}
+    chosen = shot.fight.steps.choose(
+        step, "none", options=options, by=sheet.player, offer=True, label=label, paid_from=reserves
+    )
     return ready.get(chosen)
 
 

@@ -54,7 +54,9 @@ def _second_chance(shot: Shot) -> str:
     if not shot.chances or (shot.roll or 0) > 10:
         return ""
     options = {"none": "Keep the roll", **{key: chance.name for key, chance in shot.chances.items()}}
-    chosen = shot.choose(SECOND_CHANCE, "none", options)
+    chosen = shot.choose(
+        SECOND_CHANCE, "none", options, {key: each.reserve for key, each in shot.chances.items()}
+    )
     if chosen == "none":
         return ""
     shot.chances[chosen].spend()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from mechbridge.rules import Choice, Dice, Table, Tone
+from mechbridge.rules import Choice, Dice, Reserve, Table, Tone
 from mechbridge_salvage_union.harm.damage import Blow, Factor
 from mechbridge_salvage_union.moments import Source, sources
 from mechbridge_salvage_union.settings import Fight
@@ -73,6 +73,7 @@ class SecondChance:
 
     name: str
     spend: Callable[[], None]
+    reserve: Reserve | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -150,10 +151,18 @@ class Shot:
         """With several shots, a button must say which one it answers."""
         return step.label if len(self.attack.shots) == 1 else f"{step.label}, attack {self.n}"
 
-    def choose(self, step: Choice, default: str, options: dict[str, str] | None = None) -> str:
+    def choose(
+        self,
+        step: Choice,
+        default: str,
+        options: dict[str, str] | None = None,
+        paid_from: dict[str, Reserve | None] | None = None,
+    ) -> str:
         """A choice of the attacker's."""
         by, label = self.attacker.player, self.label(step)
-        return self.fight.steps.choose(step, default, options=options, by=by, offer=True, label=label)
+        return self.fight.steps.choose(
+            step, default, options=options, by=by, offer=True, label=label, paid_from=paid_from
+        )
 
     def at_close(self) -> bool:
         """Range matters only to the few things that hit harder at Close. It is asked once for each target."""

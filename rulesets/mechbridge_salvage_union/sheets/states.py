@@ -46,6 +46,11 @@ def why_helpless(sheet: Sheet) -> str:
     return ""
 
 
+def at_capacity(sheet: Sheet) -> bool:
+    """Whether its Heat calls for a Heat Check."""
+    return bool((heat := sheet.heat) and heat.room == 0 and not why_helpless(sheet))
+
+
 def require_able(fight: Fight, sheet: Sheet) -> None:
     if reason := why_helpless(sheet):
         fight.forbid(reason)

@@ -141,14 +141,14 @@ class Advancer:
         return replace(now, held=held, inputs=now.inputs | outcome.inputs, obstacle="")
 
     def offer_as_it_is(self, record: Record) -> Record:
-        """A ruleset's offer is tried out in private. It is refused once no GM could force it through."""
+        """A ruleset's offer is tried out in private. It is refused if its cause or its unit has gone."""
         try:
             if record.origin.channel == "notice":
                 return replace(record, inputs=self._resolver.as_it_is(record, record.terms).inputs)
         except RulesetFailure:
             pass  # It is reported when somebody takes up the offer.
         except Refusal as refusal:
-            if refusal.code != "rules":
+            if refusal.code in ("stale", "unknown"):
                 raise
         return record
 

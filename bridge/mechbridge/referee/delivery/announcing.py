@@ -57,14 +57,8 @@ class Announcer:
         await self._tell_of_lapses(delivery, records)
         self._waiting.touch({change.cell.actor for change in delivery.changes})
         for change in delivery.changes:
-            gauge = change.gauge
-            is_at_bound = (
-                gauge
-                and gauge.brink is None
-                and not {gauge.low, gauge.high}.isdisjoint((change.before, change.after))
-            )
-            if is_at_bound or (change.cell.item and not gauge):
-                self._choices.recheck(change.cell.actor)
+            if not change.gauge or change.gauge.brink is None:
+                self._choices.recheck(change.cell.actor, items=bool(change.cell.item and not change.gauge))
 
     async def _tell_of_lapses(self, delivery: Delivery, records: Sequence[Record]) -> None:
         """Of those whose GM's cards were edited where they stand, which may be far up the log."""

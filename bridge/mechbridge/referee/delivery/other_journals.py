@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import takewhile
 
 from mechbridge.referee.cells import actors_of
 from mechbridge.referee.delivery.marks import document_at, is_stamped, key_of, sequence_on, version_on
@@ -47,40 +46,40 @@ def was_done_elsewhere(record: Record, cards: Iterable[Document]) -> bool:
     )
 
 
-def lost_turns(journal: Journal, world: World) -> list[Turn]:
-    """Those that passed after the day to which the world has been restored, the newest first."""
-    turns = Turns(journal.note(TURNS_NOTE, {}))
-
-    def is_lost(turn: Turn) -> bool:
-        combat = world.combats.get(turn.moment.partition(".")[0])
-        return combat is not None and not turns.is_as_last_seen(combat) and last_changed(combat) < turn.time
-
-    return list(takewhile(is_lost, journal.last_turns()))
+def first_lost_turn(journal: Journal, world: World) -> Turn | None:
+    """The first of those that passed after the day to which the world has been restored."""
+    turns, first = Turns(journal.note(TURNS_NOTE, {})), None
+    moved = {id: last_changed(each) for id, each in world.combats.items() if not turns.is_as_last_seen(each)}
+    for turn in journal.last_turns() if moved else ():
+        combat = turn.moment.partition(".")[0]
+        if combat in moved and moved[combat] < turn.time:
+            first = turn
+        elif combat in world.combats:
+            break
+    return first
 
 
 def strays(
-    journal: Journal, world: World, cards: Mapping[str, Document], owed: Collection[int], lost_after: float
+    journal: Journal,
+    world: World,
+    cards: Mapping[str, Document],
+    owed: Collection[int],
+    lost_turn: Turn | None,
 ) -> Iterator[tuple[Record, Record]]:
-    """Each action that the world contradicts: set aside, and as it was. The `owed` are still under way.
-
-    The world is known to lack what came after the sequence `lost_after`.
-    """
-    judged = []
+    """Each action that the world contradicts: set aside, and as it was. The `owed` are still under way."""
+    lost_units: set[str] = set()
     for record in _suspects(journal, world, cards):
-        if record.number in owed:
-            judged.append((record, _why_journal_is_older(record, world, cards)))
-        elif reason := why_it_strays(record, world, cards):
-            judged.append((record, reason))
-            lost_after = min(lost_after, record.sequence) if reason == WORLD_IS_OLDER else lost_after
-        else:
-            judged.append(
-                (record, JOURNAL_IS_OLDER if _may_have_been_answered(record, journal, world, cards) else "")
-            )
-    for record, reason in judged:
         known = tuple(kind for kind in record.cards if record.card_ids[kind] in cards)
-        # In a restored world, an action that left no mark is known by its missing cards.
-        if record.sequence > lost_after and not (reason or known or record.versions or record.number in owed):
+        follows_a_loss = lost_units & record.units or (lost_turn and record.sequence > lost_turn.sequence)
+        if record.number in owed:
+            reason = _why_journal_is_older(record, world, cards)
+        elif follows_a_loss and not (known or record.versions):  # It left no mark, but its cards are missing.
             reason = WORLD_IS_OLDER
+        else:
+            is_doubtful = _may_have_been_answered(record, journal, world, cards)
+            reason = why_it_strays(record, world, cards) or (JOURNAL_IS_OLDER if is_doubtful else "")
+        if reason == WORLD_IS_OLDER:
+            lost_units |= record.units
         if reason and record.can(Move.SET_ASIDE):
             # Only cards that are there and older are redrawn: a newer one tells what the journal cannot.
             previous = replace(record, cards=known if reason == WORLD_IS_OLDER else ())

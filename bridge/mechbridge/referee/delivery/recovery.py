@@ -1,6 +1,5 @@
 """Brings journal and world into step on connecting. Rules are not run."""
 
-import math
 from collections.abc import Mapping
 
 from mechbridge.referee.chat.posting import Poster, card_ids
@@ -23,10 +22,9 @@ async def recover(
     deliverer: Deliverer, poster: Poster, journal: Journal, world: World, cards: Mapping[str, Document]
 ) -> None:
     """`cards` has the flags of those in the chat log, by id."""
-    owed, lost = journal.undelivered(), other_journals.lost_turns(journal, world)
+    owed, lost = journal.undelivered(), other_journals.first_lost_turn(journal, world)
     under_way = {number for each in owed for number in each.numbers}
-    lost_after = lost[-1].sequence if lost else math.inf
-    if strays := list(other_journals.strays(journal, world, cards, under_way, lost_after)):
+    if strays := list(other_journals.strays(journal, world, cards, under_way, lost)):
         records = [now.but(revision=now.revision + 1, waiters=()) for now, _ in strays]
         first, *followers = (was for _, was in strays)
         numbers = listed(each.number for each in records)
@@ -34,7 +32,7 @@ async def recover(
         delivery = Delivery([], first.number, first, warnings=[[*_WARNING, what]], followers=followers)
         await deliverer.turn_to(delivery, records, cards)
     if lost:
-        await journal.forget_turns(lost[-1])
+        await journal.forget_turns(lost)
     for delivery in owed:
         await _finish(delivery, deliverer, journal, cards)
     # A restored chat log may show a prompt as it once was.

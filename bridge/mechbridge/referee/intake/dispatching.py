@@ -197,7 +197,7 @@ def _purse(player: str, request: dict[str, Any] | Typed) -> str:
     return f"{player} odds" if is_menus else player
 
 
-def _has_effect(payload: Payload) -> object:
+def _has_effect(payload: Payload) -> bool:
     """Any other request leaves no trace, so a retry of it is answered afresh."""
     if type(payload) is RulingPayload:
         return not payload.preview

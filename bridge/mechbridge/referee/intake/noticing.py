@@ -25,7 +25,9 @@ class Noticer:
 
     async def sheet_edited(self, event: ActorChanged) -> None:
         self._services.waiting.touch([event.uuid])
-        self._services.choices.recheck(event.uuid)
+        self._services.choices.recheck(
+            event.uuid, items=event.before.get("items") != event.after.get("items")
+        )
         edit, scene = rules.SheetEdited(event.before, event.after), self._scene_of(event.uuid, event.user)
         await self._do_as_asked(await self._tell_of_unit(edit, event.uuid, event.user, scene))
 

@@ -31,7 +31,7 @@ class Question:
     payload: type[Payload]
     answer: Callable[[Services, Origin, Any], Awaitable[Document | Task | None]]
     deed: str = ""
-    has_effect: Callable[[Any], object] = lambda payload: False
+    has_effect: Callable[[Any], bool] = lambda payload: False
 
 
 QUESTIONS = {
@@ -49,7 +49,7 @@ QUESTIONS = {
         house_rules.SettingsPayload,
         house_rules.show_or_change,
         "see or change the settings",
-        lambda asked: asked.values,
+        lambda asked: bool(asked.values),
     ),
     "check-sheets": Question(Payload, tools.check_sheets, "check the sheets"),
     "read-log": Question(tools.LogPayload, tools.read_log, "read the log"),
