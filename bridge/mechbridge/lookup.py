@@ -11,6 +11,7 @@ from mechbridge.world.turns import Turns, fights_in, uuid_of
 
 # Bulky, and of no concern to rules. The delta is in the actor already.
 _LEFT_OFF_TOKENS = ("delta", "light", "sight", "ring", "texture", "detectionModes", "_movementHistory")
+_PLACE = ("x", "y", "elevation", "rotation")
 _SCENE_FIELDS = ("_id", "width", "height", "padding", "flags")
 
 
@@ -28,8 +29,18 @@ def _roles(*users: Document) -> dict[str, Document]:
     }
 
 
+def _places_of(*tokens: Document) -> dict[str, list[Any]]:
+    return {token["_id"]: [token.get(key) for key in _PLACE] for token in tokens}
+
+
+_places = Lately(_places_of, most=4)
+
+
 class Lookup:
-    """What `recorded` does not cover, such as a new target, is read from the world as it is now."""
+    """What `recorded` does not cover, such as a new target, is read from the world as it is now.
+
+    Tokens are found at their recorded places, though.
+    """
 
     def __init__(
         self,
@@ -57,8 +68,14 @@ class Lookup:
 
     def _token(self, token_id: str) -> Document | None:
         if uuid := self._world.actor_uuid(self._scene_id, token_id):
-            return _without(self._world.tokens(self._scene_id)[token_id], _LEFT_OFF_TOKENS) | {"uuid": uuid}
+            token = _without(self._world.tokens(self._scene_id)[token_id], _LEFT_OFF_TOKENS)
+            if place := self.seen.get("places", {}).get(token_id):
+                token |= {key: value for key, value in zip(_PLACE, place, strict=True) if value is not None}
+            return token | {"uuid": uuid}
         return None
+
+    def _places(self, _: str) -> dict[str, list[Any]]:
+        return _places(*self._world.tokens(self._scene_id).values())
 
     def _token_of(self, actor: str) -> str | None:
         tokens = self._world.tokens(self._scene_id)
@@ -68,7 +85,8 @@ class Lookup:
         return next((each for each in tokens if self._world.actor_uuid(self._scene_id, each) == actor), None)
 
     def _tokens(self, which: str) -> list[str]:
-        uuids = {id: self._world.actor_uuid(self._scene_id, id) for id in self._world.tokens(self._scene_id)}
+        placed = self.seen.get("places") or self._world.tokens(self._scene_id)
+        uuids = {id: self._world.actor_uuid(self._scene_id, id) for id in placed}
         if which != "party":
             return [id for id, uuid in uuids.items() if uuid]
         owners_of = Board(self).owners_of

@@ -1,8 +1,8 @@
 """After a forced ruling, the card has the figures that were written, in the game's words."""
 
 from tests.referee.scenes import pair
-from tests.support.games import mecha
-from tests.support.table import text_of
+from tests.support.games import fittings, guns, mech, mecha
+from tests.support.table import HIT, text_of
 
 
 async def test_a_forced_replay_shows_what_was_written(table):
@@ -31,3 +31,12 @@ async def test_a_forced_mecha_card_shows_no_bookkeeping(table):
     await table.gm.ask(action="rule", number=1, pins={"effect": 35}, force=True)
     assert table.actor("Red")["flags"]["mechbridge"]["mecha"]["hits"] == 10
     assert "mirrored" not in " ".join(text_of(each) for each in table.messages)
+
+
+async def test_a_hit_that_is_forced_to_a_miss_shows_what_was_written(table):
+    await table.open([mech("Lizzy", items=guns()), mech("Raider", 12, items=fittings())])
+    await table.attack(pins=HIT | {"damage": 8})
+    await table.attack(pins=HIT | {"damage": 6, "critical": 8})
+    await table.gm.ask(action="rule", number=1, pins={"attack": 3}, force=True)
+    assert table.pool("Raider") == 8
+    assert "SP: 0 → 8" in text_of(table.card(1, "gm"))

@@ -111,6 +111,7 @@ class Resolver:
             fight = open_fight(ruleset, request, board, settings, chance)
             resolution = resolve(ruleset.action_named[request.action], fight)
         lookup("moment")
+        lookup("places")
         return Outcome(_as_taken(terms, resolution), resolution, lookup.seen)
 
     def as_it_was(self, record: Record, terms: Terms, fresh: Collection[str] = ()) -> Outcome:
@@ -130,7 +131,7 @@ class Resolver:
             record.latest.terms.request.weapon,
             record.terms.request.weapon,
         ):
-            terms = replace(terms, request=replace(request, weapon=self._same_weapon(record, request)))
+            terms = replace(terms, request=replace(request, weapon=self.same_weapon(record, request)))
         return self.resolve(record, terms, self.lookup(request.scene), fresh)
 
     def weapons(self, record: Record, request: Request, look: Look | None = None) -> list[Option]:
@@ -144,7 +145,7 @@ class Resolver:
         found = {each.weapon: each.label for each in reversed(entries) if each.action == request.action}
         return [Option(weapon, label) for weapon, label in reversed(found.items()) if weapon]
 
-    def _same_weapon(self, record: Record, request: Request) -> str | None:
+    def same_weapon(self, record: Record, request: Request) -> str | None:
         had = self.weapons(record, request, self.lookup(request.scene, record.inputs))
         meant = matches(request.weapon, had) if request.weapon else had
         if len(meant) > 1:  # The ruleset chose among them, and the title shows which.

@@ -30,7 +30,8 @@ class Settlement:
     by_actions: bool = True
 
     def oppose(self, move: "_Move", conflict: str) -> None:
-        self.conflicts.append(conflict)
+        if conflict not in self.conflicts:
+            self.conflicts.append(conflict)
         self.by_actions &= move.later is not None and move.now is not GONE
 
     @property
@@ -120,7 +121,8 @@ def _take(move: _Move, settlement: Settlement) -> Any:
     if now is GONE:
         # A combat that has ended took its marks with it, and nobody misses them.
         if step.cell.kind != "defeated":
-            settlement.oppose(move, f"{step.label} cannot be changed, as it has been deleted")
+            what = step.label if step.cell.item else step.label.rpartition(": ")[0] or step.label
+            settlement.oppose(move, f"{what} cannot be changed, as it has been deleted")
         return step.before
     if step.gauge and all(whole_number(each) is not None for each in (step.before, step.after, now)):
         return _shift(move, step.gauge, settlement)

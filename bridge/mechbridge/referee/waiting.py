@@ -129,4 +129,8 @@ class Waiting:
 
 
 def _may_read(record: Record, unit: str) -> bool:
-    return f"actor {unit}" in record.inputs or unit in record.units or unit in record.latest.reaches
+    """An unlinked token's actor has the id of the one that it follows."""
+    read = (
+        f"Actor.{each['_id']}" for name, each in record.inputs.items() if each and name.startswith("actor ")
+    )
+    return f"actor {unit}" in record.inputs or unit in {*record.units, *record.latest.reaches, *read}

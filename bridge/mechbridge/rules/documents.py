@@ -13,6 +13,7 @@ Topic = Literal[
     "token",  # token id -> the token without its delta, with its actor's uuid under "uuid"
     "token_of",  # uuid -> the id of one of its tokens on this scene; an actor's bare id -> of its only one
     "tokens",  # the ids of this scene's tokens that have an actor; "party" -> at least those that players own
+    "places",  # token id -> where it stood. No rule asks, but a ruling may bring about a blast that does
     "roster",  # the _id, name, type and ownership of every world actor
     "users",  # user id -> role and character
     "scene",

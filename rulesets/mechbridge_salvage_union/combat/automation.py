@@ -23,6 +23,7 @@ _BUTTONS = ".su-combatautomation-damagebutton, .su-combatautomation-customdamage
 _ITEM_ID = re.compile(r"""data-item-id=["']([A-Za-z0-9]+)["']""")
 _TOKEN_ID = re.compile(r"\.Token\.([A-Za-z0-9]+)")
 _ROLL, _HEAT, _USES = "automation_roll", "automation_heat", "automation_uses"
+_TIME, _TURN, _APART = "automation_time", "automation_turn", "automation_apart"
 _DOUBLE_DAMAGE = Advice(
     "salvage-union.deal-damage",
     "mechbridge applies the attacks rolled with Combat Automation. Do not press that module's Deal Damage "
@@ -40,13 +41,20 @@ def proposals_for(message: Document, fight: Fight) -> Iterator[Proposal | Advice
     # An unlinked token's actor is Scene.<id>.Token.<id>.Actor.<id>.
     token = _TOKEN_ID.search(target)
     unit = fight.board.unit(token[1] if token else target)
+    targets = (unit.id if unit else target,)
+    # Whether it repeats an attack is a matter of how things stood at the click, whatever is ruled later.
+    click = {
+        _TIME: whole_number(message.get("timestamp")) or 0,
+        _TURN: fight.board.look("moment"),
+        _APART: [each.number for each in fight.board.earlier() if tuple(each.targets) != targets],
+    }
     request = Request(
         "attack",
         fight.request.scene,
         fight.acting.id,
-        (unit.id if unit else target,),
+        targets,
         weapon,
-        context={_ROLL: roll, **_after_the_click(Sheet(fight.acting, fight.settings), weapon)},
+        context={_ROLL: roll, **click, **_after_the_click(Sheet(fight.acting, fight.settings), weapon)},
         sender=fight.request.sender,
     )
     yield Proposal(
@@ -160,4 +168,9 @@ def _refund(fight: Fight, what: str) -> int:
 
 def _is_same_attack(fight: Fight, earlier: Earlier, weapon: Weapon) -> bool:
     aimed_alike = (earlier.token, tuple(earlier.targets)) == (fight.request.token, fight.request.targets)
-    return _ROLL in earlier.context and earlier.weapon == weapon.id and aimed_alike
+    first, second = earlier.context, fight.request.context
+    in_order = _TURN not in first.keys() & second.keys() or (
+        first[_TURN] == second[_TURN] and first[_TIME] <= second[_TIME]
+    )
+    is_apart = earlier.number in second.get(_APART, ())
+    return _ROLL in first and earlier.weapon == weapon.id and aimed_alike and in_order and not is_apart

@@ -62,10 +62,10 @@ def as_written(
     for write in writes:
         rule, unit = ruled.get(write.cell), board.unit(write.cell.actor)
         before, after = whole_number(write.before), whole_number(write.after)
-        if not (write.gauge and rule and unit) or before is None or after is None or rule.after == after:
+        if not (write.gauge and unit) or before is None or after is None or (rule and rule.after == after):
             continue
         bars = [each for each in _walk(lines) if each.figures and each.data.get("unit") == str(unit)]
-        bar = next((each for each in bars if each.figures.get("after") == rule.after), None)
+        bar = next((each for each in bars if rule and each.figures.get("after") == rule.after), None)
         if bar and write.cell not in shared:
             report = Report()
             report.pool(unit, bar.data["label"], before, after, bar.figures["maximum"], kind=bar.kind)

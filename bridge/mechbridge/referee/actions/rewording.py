@@ -8,7 +8,7 @@ from mechbridge.referee.admitting import fitted, read_pins, unit_on
 from mechbridge.referee.contract import RulingPayload
 from mechbridge.referee.journal.record import Draft, Record, Remark, Terms
 from mechbridge.referee.resolving import Outcome, Resolver
-from mechbridge.rules import Audience, Refusal, Request
+from mechbridge.rules import Audience, Refusal, Request, matches
 from mechbridge.rules.pins import THE_GM, Amount, Pin, Roll, adjusted, read_key
 from mechbridge.rules.resolution import Resolution
 from mechbridge.rules.secrecy import reveal
@@ -86,11 +86,15 @@ def gms_rewording(
     rerolled = [_rerollable(resolver, record, key) for key in ruling.reroll]
     void = _defenders_choices(resolver, record) if "targets" in retold else []
     kept = {key: pin for key, pin in terms.pins.items() if key not in (*rerolled, *void, *replaced)}
+    thrown = {key: old for key, old in terms.pins.items() if old.thrown and pins.get(key)}
+    overruled = {key: pin for key, pin in (terms.overruled | thrown).items() if key not in rerolled}
+    restored = {key: overruled.pop(key) for key, pin in pins.items() if not pin and key in overruled}
     reworded = Terms(
         replace(request, force=request.force and not retold),
-        {key: pin for key, pin in (kept | pins).items() if pin},
+        {key: pin for key, pin in (kept | pins | restored).items() if pin},
         terms.rerolls | {key: terms.rerolls.get(key, 0) + rerolled.count(key) for key in rerolled},
         (*terms.remarks, *(Remark(f"{key} went with the old target", topic=key) for key in void)),
+        overruled,
     ).remarked(*(Remark("", topic=key) for key in replaced))
     changed = [what.removesuffix("s") for what in retold]
     return Rewording(reworded, who, "The GM ruled", pins, rerolled, changed)
@@ -118,7 +122,11 @@ def _retold(resolver: Resolver, record: Record, ruling: RulingPayload, sender: s
         request = replace(
             request, targets=fitted(ruleset.action_named[request.action], as_gms, board).targets
         )
-    return replace(request, weapon=ruling.weapon or request.weapon)
+    # By its id, or a weapon that has taken the old one's name would be taken for the old one.
+    named = (
+        matches(ruling.weapon, resolver.weapons(record, request)) if ruling.weapon and record.obstacle else []
+    )
+    return replace(request, weapon=named[0].id if len(named) == 1 else ruling.weapon or request.weapon)
 
 
 def _defenders_choices(resolver: Resolver, record: Record) -> list[str]:

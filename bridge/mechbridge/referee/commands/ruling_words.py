@@ -41,7 +41,7 @@ class RulingWords:
         if name == "choose" and not (words or command.values):
             raise Refusal(f"Say what you choose. Card {record.number} spells out each command.", "invalid")
         changes = self._changes(typed, record, [*self._bare(typed, record, name, words), *command.values])
-        return fields | {"number": record.number} | changes
+        return fields | changes
 
     def _bare(self, typed: Typed, record: Record, name: str, words: str) -> list[tuple[str, str]]:
         """What bare words mean: `!reroll 7 attack`, `!rule 7 at Raider`, `damage: 3`, or just `Winch`."""

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -33,6 +34,14 @@ _NO_ID = Refusal(f"A request needs an id: text of at most {MOST_ID} characters, 
 _QUIET_SECONDS = 10
 
 
+@dataclass(frozen=True, slots=True)
+class _Arrival:
+    """How things stood when a GM's ruling arrived: the actions that waited, and the last ruling made."""
+
+    waiting: Collection[int] = ()
+    last_ruling: Origin | None = None
+
+
 class Dispatcher:
     """`answered_elsewhere` has the status and number of requests that another referee dealt with."""
 
@@ -45,6 +54,7 @@ class Dispatcher:
         self._unanswered: dict[Origin, Payload | None] = {}
         #: The journal keeps only a refusal's reason and code, and a retry is owed its `faults` too.
         self._last_refused: dict[str | None, tuple[Origin, Refusal]] = {}
+        self._last_ruling: Origin | None = None
         self._last_warned: dict[str | None, float] = {}
 
     def from_socket(self, fields: dict[str, Any], sender: str) -> None:
@@ -66,9 +76,8 @@ class Dispatcher:
             return
         may_rule = not player and (isinstance(request, Typed) or request.get("action") in (COMMAND, *RULINGS))
         self._unanswered.setdefault(origin)
-        services.jobs.add(
-            partial(self._serve, origin, request, set(services.waiting.actions) if may_rule else ()), player
-        )
+        arrival = _Arrival(set(services.waiting.actions) if may_rule else (), self._last_ruling)
+        services.jobs.add(partial(self._serve, origin, request, arrival), player)
 
     def _is_retry(self, origin: Origin) -> bool:
         try:
@@ -76,12 +85,10 @@ class Dispatcher:
         except JournalError:
             return False
 
-    async def _serve(
-        self, origin: Origin, request: dict[str, Any] | Typed, were_waiting: Collection[int]
-    ) -> None:
+    async def _serve(self, origin: Origin, request: dict[str, Any] | Typed, arrival: _Arrival) -> None:
         try:
             if not self._repeat_answer(origin):
-                await self._serve_once(origin, request, were_waiting)
+                await self._serve_once(origin, request, arrival)
         except (FoundryError, DiceRolling):
             raise
         except Exception as error:
@@ -90,13 +97,11 @@ class Dispatcher:
             await self._fail(origin, error)
         self._unanswered.pop(origin, None)
 
-    async def _serve_once(
-        self, origin: Origin, request: dict[str, Any] | Typed, were_waiting: Collection[int]
-    ) -> None:
+    async def _serve_once(self, origin: Origin, request: dict[str, Any] | Typed, arrival: _Arrival) -> None:
         payload, refusal = self._unanswered.get(origin), None
         try:
             payload = payload or read(self._fields_of(origin, request), self._services.resolver.action_names)
-            await self._dispatch_or_put_off(origin, payload, were_waiting)
+            await self._dispatch_or_put_off(origin, payload, arrival)
         except Refusal as error:
             refusal = error
         # A refusal is remembered too, so that a delayed retry cannot succeed behind its sender's back.
@@ -139,9 +144,7 @@ class Dispatcher:
             chat.reply(origin, "ready")
         return True
 
-    async def _dispatch_or_put_off(
-        self, origin: Origin, payload: Payload, were_waiting: Collection[int]
-    ) -> None:
+    async def _dispatch_or_put_off(self, origin: Origin, payload: Payload, arrival: _Arrival) -> None:
         services = self._services
         try:
             if type(payload) is ActionPayload:
@@ -151,7 +154,7 @@ class Dispatcher:
             elif payload.preview:
                 inspecting.preview(services, origin, payload)
             else:
-                await services.rulings.hear(origin, payload, were_waiting)
+                await self._rule(origin, payload, arrival)
         except DiceRolling:
             if isinstance(payload, RulingPayload):
                 # By the time that the dice have landed, "the latest" may be another action.
@@ -159,6 +162,24 @@ class Dispatcher:
                 payload = payload.model_copy(update={"number": number})
             self._unanswered[origin] = payload
             raise
+
+    async def _rule(self, origin: Origin, ruling: RulingPayload, arrival: _Arrival) -> None:
+        """When two GMs type the same thing at once, the second must not come to mean another action."""
+        last, is_gm = self._last_ruling, self._people.is_gm(origin.sender)
+        if (
+            is_gm
+            and ruling.number is None
+            and last
+            and last != arrival.last_ruling
+            and last.sender != origin.sender
+        ):
+            rival = self._people.name_of(last.sender)
+            raise Refusal(
+                f"{rival} has just answered. If you meant another action, give its number.", "stale"
+            )
+        await self._services.rulings.hear(origin, ruling, arrival.waiting)
+        if is_gm:
+            self._last_ruling = origin
 
     def _slow_down(self, origin: Origin) -> None:
         is_due = self._is_time_to_warn(origin.sender)

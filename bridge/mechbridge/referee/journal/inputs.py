@@ -8,7 +8,7 @@ from mechbridge.referee.journal.packing import pack
 from mechbridge.rules.documents import Lately
 
 _DIGEST = "$stored"
-_BULKY = ("walls", "regions", "roster", "settings", "users")
+_BULKY = ("walls", "regions", "places", "roster", "settings", "users")
 
 
 @Lately

@@ -64,12 +64,16 @@ class Remark:
 
 @dataclass(frozen=True)
 class Terms:
-    """All that people have said about an action, from the request on."""
+    """All that people have said about an action, from the request on.
+
+    `overruled` keeps each die that was thrown elsewhere and then set by the GM, for when that is unset.
+    """
 
     request: Request
     pins: dict[str, Pin] = field(default_factory=dict)
     rerolls: dict[str, int] = field(default_factory=dict)
     remarks: tuple[Remark, ...] = ()
+    overruled: dict[str, Pin] = field(default_factory=dict)
 
     def remarked(self, *remarks: Remark) -> "Terms":
         return replace(self, remarks=(*self.remarks, *remarks))

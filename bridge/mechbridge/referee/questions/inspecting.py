@@ -40,14 +40,18 @@ def _inside(resolver: Resolver, record: Record) -> Document:
     latest = record.latest
     request = latest.terms.request
     weapons = resolver.weapons(record, request) if record.ruleset in resolver.rulesets else []
-    used = matches(request.weapon or "", weapons)
+    try:
+        weapon = resolver.same_weapon(record, request) if record.obstacle and weapons else request.weapon
+    except Refusal:
+        weapon = None
+    used = matches(weapon or "", weapons)
     return {
         "title": _told(latest.resolution.title),
         "status": status_of(record),
         **{name: getattr(record, name) for name in ("uid", "revision")},
         **{name: getattr(request, name) for name in ("scene", "token", "targets")},
-        "weapon": used[0].id if len(used) == 1 else request.weapon,
-        "weapons": [asdict(weapon) | {"name": _told(weapon.name)} for weapon in weapons],
+        "weapon": used[0].id if len(used) == 1 else weapon,
+        "weapons": [asdict(each) | {"name": _told(each.name)} for each in weapons],
         "steps": [
             {name: getattr(taken, name) for name in ("key", "kind", "value", "bounds")}
             | {"label": _told(taken.label), "pinned": taken.pin is not None}

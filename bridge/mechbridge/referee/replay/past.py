@@ -45,7 +45,8 @@ class Past(Lookup):
 
     def __call__(self, topic: Topic, key: str = "", /) -> Any:
         name = input_name(topic, key)
-        if topic in _WITH_CELLS and name not in self.seen:
+        is_placed = topic == "token" and key in self.seen.get("places", ())
+        if topic in _WITH_CELLS and not (name in self.seen or is_placed):
             readers = (each for each in self._since.actions if name in each.inputs)
             reader = next(
                 (each for each in readers if topic != "token" or each.terms.request.scene == self.scene), None
