@@ -69,10 +69,16 @@ class Lookup:
     def _token(self, token_id: str) -> Document | None:
         if uuid := self._world.actor_uuid(self._scene_id, token_id):
             token = _without(self._world.tokens(self._scene_id)[token_id], _LEFT_OFF_TOKENS)
-            if place := self.seen.get("places", {}).get(token_id):
-                token |= {key: value for key, value in zip(_PLACE, place, strict=True) if value is not None}
-            return token | {"uuid": uuid}
+            return self._at_its_place(token | {"uuid": uuid})
         return None
+
+    def _at_its_place(self, token: Document) -> Document:
+        place = self.seen.get("places", {}).get(token["_id"])
+        return (
+            token | {key: at for key, at in zip(_PLACE, place, strict=True) if at is not None}
+            if place
+            else token
+        )
 
     def _places(self, _: str) -> dict[str, list[Any]]:
         return _places(*self._world.tokens(self._scene_id).values())

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from mechbridge.rules import DEAD, Refusal, Status, Unit, validated, whole_number
+from mechbridge.rules import DEAD, Refusal, Reserve, Status, Unit, validated, whole_number
 
 from .settings import Settings
 from .sheet import PATH, Sheet, System
@@ -180,6 +180,10 @@ class Mecha:
         size: int = getattr(self.sheet, pool)
         own = self.sheet.pilot.focus if pool is Pool.FOCUS else None
         return size if own is None else min(own, size)
+
+    def reserve(self, pool: Pool) -> Reserve:
+        limit = (pool.value,) if self.cap(pool) == getattr(self.sheet, pool) else ("pilot", pool.value)
+        return Reserve(self.unit.uuid, self.path("spent", pool.value), self.path(*limit))
 
     def left(self, pool: Pool) -> int:
         return max(0, self.cap(pool) - self.count("spent", pool.value))

@@ -62,11 +62,7 @@ def offer_a_die(battle: Battle, mecha: Mecha, options: RollOptions) -> Terms:
     """After a success, unless one was bought already."""
     if options.buy or len(choices := _for_sale(mecha)) == 1:
         return ()
-    reserves: dict[str, Reserve] = {
-        each.value: Reserve(mecha.unit.uuid, mecha.path("spent", each.value), mecha.cap(each))
-        for each in Pool
-        if each.value in choices
-    }
+    reserves: dict[str, Reserve] = {each.value: mecha.reserve(each) for each in Pool if each.value in choices}
     return _buy(
         battle, mecha, battle.steps.choose(BUY, NO_DIE, options=choices, by=mecha.unit, paid_from=reserves)
     )

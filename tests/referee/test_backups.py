@@ -235,3 +235,13 @@ async def test_a_later_combat_of_other_units_hides_no_lost_turn(table):
     await restore(table, world=backup)
     await table.gm.ask(action="rule", number=1, pins={"effect": 25}, replay=True)
     assert impairment(table) == 5
+
+
+async def test_a_miss_on_other_units_is_set_aside_with_a_restored_world(unopened):
+    table = await unopened.open([*duel(20), mech("A", items=guns()), mech("B")])
+    backup = await backed_up(table)
+    await table.attack()
+    await table.attack("A", "B", pins={"attack": 3})
+    await restore(table, world=backup)
+    await table.gm.ask(action="rule", number=2, pins={"attack": 14})
+    assert table.pool("B") == 9

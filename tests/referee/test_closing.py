@@ -108,3 +108,19 @@ async def test_a_keepsake_that_is_spent_on_one_miss_goes_from_the_other(table):
     await table.press(table.ada, table.card(2), "Keepsake")
     await table.settled()
     assert "Keepsake" not in buttons_of(table.card(1))
+
+
+async def test_luck_that_was_raised_keeps_its_button(table):
+    await table.open([mecha("Blue", "ada", luck=1), mecha("Red", structure=30)])
+    await table.attack("Blue", "Red", "cannon", {"attack": 8})
+    await table.gm.edit("Blue", {"flags": {"mechbridge": {"mecha": {"luck": 3}}}})
+    await table.type(table.ada, "!spend 1 luck", "Blue")
+    assert "1 Luck" in buttons_of(table.card(1))
+
+
+async def test_luck_that_was_raised_and_all_spent_loses_its_button(table):
+    await table.open([mecha("Blue", "ada", luck=1), mecha("Red", structure=30)])
+    await table.attack("Blue", "Red", "cannon", {"attack": 8})
+    await table.gm.edit("Blue", {"flags": {"mechbridge": {"mecha": {"luck": 2}}}})
+    await table.type(table.ada, "!spend 2 luck", "Blue")
+    assert "1 Luck" not in buttons_of(table.card(1))

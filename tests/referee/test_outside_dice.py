@@ -46,3 +46,22 @@ async def test_retargeting_with_replay_does_not_drop_a_later_hit(table):
     await post_automated_attack(table, 15)
     reply = await table.gm.ask(action="rule", number=1, targets=[ident("tRaider")], replay=True)
     assert (reply["status"], table.pool("Raider"), table.pool("Ogre")) == ("applied", 12, 20)
+
+
+async def test_unset_twice_keeps_the_outside_die(table):
+    await automated(table)
+    await post_automated_attack(table, 2)
+    for value in (20, None, None):
+        await table.gm.ask(action="rule", number=1, pins={"attack": value})
+    steps = (await table.gm.ask(action="inspect", number=1))["data"]["steps"]
+    assert [(each["value"], each["pinned"]) for each in steps if each["key"] == "attack"] == [(2, True)]
+
+
+async def test_changing_the_weapon_back_with_replay_does_not_drop_a_later_hit(table):
+    await automated(table)
+    await post_automated_attack(table, 14)
+    await table.gm.ask(action="rule", number=1, weapon="Sand Blaster")
+    await post_automated_attack(table, 15)
+    assert table.pool("Raider") == 15
+    reply = await table.gm.ask(action="rule", number=1, weapon=ident("Autocannon"), replay=True)
+    assert (reply["status"], table.pool("Raider")) == ("applied", 12)

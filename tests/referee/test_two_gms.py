@@ -2,9 +2,10 @@
 
 import asyncio
 
+from tests.referee.scenes import throw, with_3d_dice
 from tests.support.games import duel
 from tests.support.table import HIT, text_of
-from tests.support.worlds import ROLES, user
+from tests.support.worlds import ROLES, combat, user
 
 TWO_GMS = [user(name, role) for name, role in (ROLES | {"gm2": 4}).items()]
 
@@ -35,6 +36,14 @@ async def test_a_second_gms_ruling_is_refused_in_words_but_a_later_one_is_not(ta
     await table.open(duel(20), users=TWO_GMS)
     await table.attack()
     await both_gms_type(table, "!rule damage=+1")
-    assert (table.pool("Raider"), "gm has just answered" in text_of(table.messages[-1])) == (15, True)
+    assert (table.pool("Raider"), "gm answered it" in text_of(table.messages[-1])) == (15, True)
     await table.type(table.people[-1], "!undo")
     assert table.pool("Raider") == 20
+
+
+async def test_two_gms_who_rule_while_the_dice_roll_do_not_add_up(table):
+    await table.open(duel(20), users=TWO_GMS, combats=[combat("Lizzy", "Raider")], **with_3d_dice(30))
+    await throw(table, "a", "Lizzy", "Raider", "Autocannon")
+    await both_gms_type(table, "!rule damage=+1")
+    await table.go_to((1, 1))
+    assert table.pool("Raider") == 15

@@ -111,7 +111,6 @@ class Resolver:
             fight = open_fight(ruleset, request, board, settings, chance)
             resolution = resolve(ruleset.action_named[request.action], fight)
         lookup("moment")
-        lookup("places")
         return Outcome(_as_taken(terms, resolution), resolution, lookup.seen)
 
     def as_it_was(self, record: Record, terms: Terms, fresh: Collection[str] = ()) -> Outcome:
@@ -131,8 +130,11 @@ class Resolver:
             record.latest.terms.request.weapon,
             record.terms.request.weapon,
         ):
-            terms = replace(terms, request=replace(request, weapon=self.same_weapon(record, request)))
-        return self.resolve(record, terms, self.lookup(request.scene), fresh)
+            terms = replace(terms, request=replace(request, weapon=self._same_weapon(record, request)))
+        lookup = self.lookup(request.scene)
+        outcome = self.resolve(record, terms, lookup, fresh)
+        lookup("places")
+        return outcome
 
     def weapons(self, record: Record, request: Request, look: Look | None = None) -> list[Option]:
         """What the acting unit could make this action with."""
@@ -145,7 +147,16 @@ class Resolver:
         found = {each.weapon: each.label for each in reversed(entries) if each.action == request.action}
         return [Option(weapon, label) for weapon, label in reversed(found.items()) if weapon]
 
-    def same_weapon(self, record: Record, request: Request) -> str | None:
+    def has_lost_its_weapon(self, record: Record) -> bool:
+        """Whether it has yet to land, and the weapon that was meant is no longer on the sheet."""
+        try:
+            if record.inputs and not record.stands and record.ruleset in self.rulesets:
+                self._same_weapon(record, record.latest.terms.request)
+        except Refusal:
+            return True
+        return False
+
+    def _same_weapon(self, record: Record, request: Request) -> str | None:
         had = self.weapons(record, request, self.lookup(request.scene, record.inputs))
         meant = matches(request.weapon, had) if request.weapon else had
         if len(meant) > 1:  # The ruleset chose among them, and the title shows which.

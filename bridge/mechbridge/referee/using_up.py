@@ -19,11 +19,13 @@ def without_spent(world: World, record: Record, choices: list[Taken]) -> list[Ta
     """A reserve that the action itself drew on does not count: the choice may be what prevents that."""
 
     def is_spent(reserve: Reserve | None) -> bool:
-        return (
-            reserve is not None
-            and dig(world.actor(reserve.actor), reserve.path) == reserve.empty
-            and all(each.cell != Cell("field", reserve.actor, reserve.path) for each in record.written)
-        )
+        if reserve is None or any(
+            each.cell == Cell("field", reserve.actor, reserve.path) for each in record.written
+        ):
+            return False
+        actor = world.actor(reserve.actor)
+        now, empty = dig(actor, reserve.path), reserve.empty
+        return now is not None and str(now) == str(dig(actor, empty) if isinstance(empty, str) else empty)
 
     return _keeping(
         choices,

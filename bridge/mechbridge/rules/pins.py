@@ -66,11 +66,14 @@ class Option:
 
 @dataclass(frozen=True)
 class Reserve:
-    """What pays for an option. It is used up while the `actor`, a uuid, has the value `empty` at `path`."""
+    """What pays for an option: the value at `path` in the `actor`, a uuid.
+
+    It is used up while that is `empty`, which for a count of what is spent may be the path of its limit.
+    """
 
     actor: str
     path: str
-    empty: bool | int = 0
+    empty: bool | int | str = 0
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,11 @@ def proposals_for(message: Document, fight: Fight) -> Iterator[Proposal | Advice
     click = {
         _TIME: whole_number(message.get("timestamp")) or 0,
         _TURN: fight.board.look("moment"),
-        _APART: [each.number for each in fight.board.earlier() if tuple(each.targets) != targets],
+        _APART: [
+            each.number
+            for each in fight.board.earlier()
+            if (tuple(each.targets), each.weapon) != (targets, weapon)
+        ],
     }
     request = Request(
         "attack",

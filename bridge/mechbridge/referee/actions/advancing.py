@@ -54,7 +54,7 @@ class Advancer:
         else:
             now |= {"sequence": self._journal.sequence + 1, "approved": record.seen is not None}
             # A bystander whose dice are still rolling would pass, in a replay, for one edited by hand.
-            rolling = (change for each, _, _ in self._deliverer.rolling.values() for change in each.changes)
+            rolling = [change for each, _, _ in self._deliverer.rolling.values() for change in each.changes]
             now["inputs"] = inputs_after(outcome.inputs, rolling)
             record = record.after(Move.LAND, **now, written=resolution.changes, seen=None)
         await self._deliverer.deliver(record, previous, record.written, asker)

@@ -86,7 +86,8 @@ def gms_rewording(
     rerolled = [_rerollable(resolver, record, key) for key in ruling.reroll]
     void = _defenders_choices(resolver, record) if "targets" in retold else []
     kept = {key: pin for key, pin in terms.pins.items() if key not in (*rerolled, *void, *replaced)}
-    thrown = {key: old for key, old in terms.pins.items() if old.thrown and pins.get(key)}
+    rolls = {step.key for step in record.latest.resolution.steps if step.kind == "roll" and step.key in pins}
+    thrown = {key: old for key, old in terms.pins.items() if old.thrown and key in rolls}
     overruled = {key: pin for key, pin in (terms.overruled | thrown).items() if key not in rerolled}
     restored = {key: overruled.pop(key) for key, pin in pins.items() if not pin and key in overruled}
     reworded = Terms(
@@ -123,9 +124,8 @@ def _retold(resolver: Resolver, record: Record, ruling: RulingPayload, sender: s
             request, targets=fitted(ruleset.action_named[request.action], as_gms, board).targets
         )
     # By its id, or a weapon that has taken the old one's name would be taken for the old one.
-    named = (
-        matches(ruling.weapon, resolver.weapons(record, request)) if ruling.weapon and record.obstacle else []
-    )
+    is_replaced = ruling.weapon and resolver.has_lost_its_weapon(record)
+    named = matches(ruling.weapon or "", resolver.weapons(record, request)) if is_replaced else []
     return replace(request, weapon=named[0].id if len(named) == 1 else ruling.weapon or request.weapon)
 
 

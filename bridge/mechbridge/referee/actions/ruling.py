@@ -43,8 +43,8 @@ class Rulings:
     _advancer: Advancer
     _amender: Amender
 
-    async def hear(self, origin: Origin, ruling: RulingPayload, were_waiting: Collection[int]) -> None:
-        """`were_waiting` are the actions that waited at the instant that the ruling arrived."""
+    async def hear(self, origin: Origin, ruling: RulingPayload, were_waiting: Collection[int]) -> int:
+        """Returns the action's number. `were_waiting` are those that waited as the ruling arrived."""
         verb, is_gm = ruling.action, self._chat.people.is_gm(origin.sender)
         if verb not in ("rule", "roll"):
             self._chat.people.require_gm(origin.sender, f"{verb} an action")
@@ -70,6 +70,7 @@ class Rulings:
             await (self._rule if is_gm else self._choose)(record, ruling, origin)
         if origin.was_typed and is_gm and not self._journal.has_refused(origin):
             await self._confirm(verb, record, origin)
+        return record.number
 
     def preview(self, sender: str | None, ruling: RulingPayload) -> tuple[Record, Draft, list[str]]:
         """The action, what this ruling would make of it, and the pins unused. Nothing is stored or shown."""

@@ -70,10 +70,13 @@ def strays(
     lost_units: set[str] = set()
     for record in _suspects(journal, world, cards):
         known = tuple(kind for kind in record.cards if record.card_ids[kind] in cards)
-        follows_a_loss = lost_units & record.units or (lost_turn and record.sequence > lost_turn.sequence)
+        # One sheet that was put back is too little to throw out another unit's prompt for.
+        follows_a_loss = lost_units & record.units if record.waits else lost_units
+        follows_a_turn = lost_turn and record.sequence > lost_turn.sequence
         if record.number in owed:
             reason = _why_journal_is_older(record, world, cards)
-        elif follows_a_loss and not (known or record.versions):  # It left no mark, but its cards are missing.
+        elif (follows_a_loss or follows_a_turn) and not (known or record.versions):
+            # It left no mark, but its cards are missing.
             reason = WORLD_IS_OLDER
         else:
             is_doubtful = _may_have_been_answered(record, journal, world, cards)

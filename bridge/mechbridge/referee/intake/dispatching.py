@@ -39,7 +39,7 @@ class _Arrival:
     """How things stood when a GM's ruling arrived: the actions that waited, and the last ruling made."""
 
     waiting: Collection[int] = ()
-    last_ruling: Origin | None = None
+    last_ruling: tuple[Origin, int] | None = None
 
 
 class Dispatcher:
@@ -54,7 +54,7 @@ class Dispatcher:
         self._unanswered: dict[Origin, Payload | None] = {}
         #: The journal keeps only a refusal's reason and code, and a retry is owed its `faults` too.
         self._last_refused: dict[str | None, tuple[Origin, Refusal]] = {}
-        self._last_ruling: Origin | None = None
+        self._last_ruling: tuple[Origin, int] | None = None
         self._last_warned: dict[str | None, float] = {}
 
     def from_socket(self, fields: dict[str, Any], sender: str) -> None:
@@ -164,22 +164,20 @@ class Dispatcher:
             raise
 
     async def _rule(self, origin: Origin, ruling: RulingPayload, arrival: _Arrival) -> None:
-        """When two GMs type the same thing at once, the second must not come to mean another action."""
+        """Of two GMs who rule at once, the second must neither add to the first nor mean another action."""
         last, is_gm = self._last_ruling, self._people.is_gm(origin.sender)
         if (
             is_gm
-            and ruling.number is None
             and last
             and last != arrival.last_ruling
-            and last.sender != origin.sender
+            and last[0].sender != origin.sender
+            and ruling.number in (None, last[1])
         ):
-            rival = self._people.name_of(last.sender)
-            raise Refusal(
-                f"{rival} has just answered. If you meant another action, give its number.", "stale"
-            )
-        await self._services.rulings.hear(origin, ruling, arrival.waiting)
+            rival = self._people.name_of(last[0].sender)
+            raise Refusal(f"Action {last[1]} has changed since you saw it. {rival} answered it.", "stale")
+        number = await self._services.rulings.hear(origin, ruling, arrival.waiting)
         if is_gm:
-            self._last_ruling = origin
+            self._last_ruling = origin, number
 
     def _slow_down(self, origin: Origin) -> None:
         is_due = self._is_time_to_warn(origin.sender)

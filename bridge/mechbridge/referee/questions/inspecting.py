@@ -40,10 +40,7 @@ def _inside(resolver: Resolver, record: Record) -> Document:
     latest = record.latest
     request = latest.terms.request
     weapons = resolver.weapons(record, request) if record.ruleset in resolver.rulesets else []
-    try:
-        weapon = resolver.same_weapon(record, request) if record.obstacle and weapons else request.weapon
-    except Refusal:
-        weapon = None
+    weapon = None if resolver.has_lost_its_weapon(record) else request.weapon
     used = matches(weapon or "", weapons)
     return {
         "title": _told(latest.resolution.title),

@@ -230,7 +230,10 @@ def can_follow(record: Record) -> bool:
 
 
 def _read_by(record: Record, cell: Cell) -> bool:
-    return input_name(*question_of(cell)) in record.inputs
+    topic, key = question_of(cell)
+    return input_name(topic, key) in record.inputs or (
+        topic == "token" and key in record.inputs.get("places", ())
+    )
 
 
 def _is_health(change: Change) -> bool:

@@ -1,6 +1,6 @@
 """The world as it was between two actions, put together from what the later ones recorded."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -45,8 +45,7 @@ class Past(Lookup):
 
     def __call__(self, topic: Topic, key: str = "", /) -> Any:
         name = input_name(topic, key)
-        is_placed = topic == "token" and key in self.seen.get("places", ())
-        if topic in _WITH_CELLS and not (name in self.seen or is_placed):
+        if topic in _WITH_CELLS and name not in self.seen:
             readers = (each for each in self._since.actions if name in each.inputs)
             reader = next(
                 (each for each in readers if topic != "token" or each.terms.request.scene == self.scene), None
@@ -57,7 +56,8 @@ class Past(Lookup):
                 each for turn in turns for each in turn.written if question_of(each.cell) == (topic, key)
             ]
             view.apply(map(backwards, reversed(written)))
-            self.seen[name] = view(topic, key)
+            found = view(topic, key)
+            self.seen[name] = self._at_its_place(found) if found and topic == "token" else found
         return super().__call__(topic, key)
 
 
@@ -69,9 +69,13 @@ def _recorded(inputs: dict[str, Any]) -> Look:
     return lambda topic, key="", /: inputs.get(input_name(topic, key))
 
 
-def inputs_after(inputs: dict[str, Any], changes: Iterable[Change]) -> dict[str, Any]:
+def inputs_after(inputs: dict[str, Any], changes: Sequence[Change]) -> dict[str, Any]:
     view = Sandbox(_recorded(inputs))
     view.apply(changes)
+    for change in changes:
+        token = question_of(change.cell)[1]
+        if change.cell.kind == "position" and (place := inputs["places"].get(token)):
+            inputs = inputs | {"places": inputs["places"] | {token: [*change.after, *place[2:]]}}
     return inputs | {input_name(*question): answer for question, answer in view.changed.items()}
 
 
