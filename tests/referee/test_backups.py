@@ -245,3 +245,14 @@ async def test_a_miss_on_other_units_is_set_aside_with_a_restored_world(unopened
     await restore(table, world=backup)
     await table.gm.ask(action="rule", number=2, pins={"attack": 14})
     assert table.pool("B") == 9
+
+
+async def test_changes_that_cancel_out_in_a_replay_are_no_backup(unopened):
+    table = await unopened.open(duel(20, 20))
+    await table.attack(pins={"attack": 3})
+    await table.act("restore", None, "Raider")
+    await table.gm.ask(action="rule", number=1, pins={"attack": 14}, replay=True)
+    await table.restart()
+    assert (warnings(table), table.pool("Raider")) == ([], 20)
+    await table.gm.ask(action="undo", number=2)
+    assert table.pool("Raider") == 16

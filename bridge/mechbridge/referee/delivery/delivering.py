@@ -12,7 +12,7 @@ from dataclasses import replace
 from mechbridge.referee.chat.posting import Poster, card_ids, new_dice
 from mechbridge.referee.delivery import other_journals
 from mechbridge.referee.delivery.announcing import Announcer
-from mechbridge.referee.delivery.marks import versions_of
+from mechbridge.referee.delivery.marks import versions_now, versions_of
 from mechbridge.referee.delivery.patches import patches_of
 from mechbridge.referee.delivery.remainder import remainder_of, warnings_of, without
 from mechbridge.referee.delivery.retreat import account_with, restored, retreat_from, stranded
@@ -96,7 +96,7 @@ class Deliverer:
             revision=record.revision + (not same_outcome),
             cards=self._poster.cards_needed(record),
             waiters=owed if record.waits else (),
-            versions=record.versions | versions_of(patches),
+            versions=record.versions | versions_of(patches) or versions_now(record.written, self._world),
         )
 
     async def tidy(self, changes: Iterable[Change], asker: Origin | None = None) -> None:

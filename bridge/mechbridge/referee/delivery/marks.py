@@ -12,7 +12,7 @@ from mechbridge.referee.cells import holder
 from mechbridge.referee.ids import new_id
 from mechbridge.referee.journal.delivery import Patch
 from mechbridge.rules import dig
-from mechbridge.rules.changes import Cell
+from mechbridge.rules.changes import Cell, Change
 from mechbridge.world import Document, World
 
 MARK = "flags.mechbridge.write"
@@ -47,6 +47,12 @@ def is_stamped(document: Document | None, stamp: str) -> bool:
 
 def versions_of(patches: Iterable[Patch]) -> dict[str, int]:
     return {key_of(patch.cell): _number_in(patch.mark, _VERSION) for patch in patches if patch.is_marked}
+
+
+def versions_now(written: Iterable[Change], world: World) -> dict[str, int]:
+    """For an action whose changes cancel out with others in a replay, and so leave no mark."""
+    cells = (each.cell for each in written if each.moves and each.cell.kind not in ("item", "status"))
+    return {key_of(cell): version_on(holder(world, cell)) for cell in cells}
 
 
 def landed_versions(versions: dict[str, int], world: World) -> dict[str, int]:

@@ -4,7 +4,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from mechbridge.referee.cells import actors_of
-from mechbridge.referee.delivery.marks import document_at, is_stamped, key_of, sequence_on, version_on
+from mechbridge.referee.delivery.marks import (
+    document_at,
+    is_stamped,
+    key_of,
+    sequence_on,
+    version_on,
+    versions_now,
+)
 from mechbridge.referee.ids import request_digest
 from mechbridge.referee.journal.journal import Journal
 from mechbridge.referee.journal.record import Record
@@ -116,23 +123,22 @@ def why_it_strays(record: Record, world: World, cards: Mapping[str, Document]) -
     """A missing card proves nothing, since the chat log may have been cleared. The marks do."""
     if not record.can(Move.SET_ASIDE):
         return ""
-    for key, version in _versions(record).items():
+    for key, version in _versions(record, world).items():
         if (document := document_at(world, key)) and version_on(document) < version:
             return WORLD_IS_OLDER
     return _why_journal_is_older(record, world, cards)
 
 
-def _versions(record: Record) -> dict[str, int]:
+def _versions(record: Record, world: World) -> dict[str, int]:
     """The first release kept none, but whatever it wrote to bears a mark."""
-    marked = (each.cell for each in record.written if each.moves and each.cell.kind not in ("item", "status"))
-    return record.versions or dict.fromkeys(map(key_of, marked), 0)
+    return record.versions or dict.fromkeys(versions_now(record.written, world), 0)
 
 
 def _why_journal_is_older(record: Record, world: World, cards: Mapping[str, Document]) -> str:
     revisions = (cards.get(id, {}).get("revision") for id in record.card_ids.values())
     if any(type(each) is int and each > record.revision for each in revisions):
         return JOURNAL_IS_OLDER
-    stamp, versions = request_digest(record.origin), _versions(record)
+    stamp, versions = request_digest(record.origin), _versions(record, world)
     for key in {*versions, *(key_of(Cell("field", unit)) for unit in record.units)}:
         document = document_at(world, key)
         if is_stamped(document, stamp) and version_on(document) > versions.get(key, 0):
