@@ -91,6 +91,17 @@ _ACTIONS = (
         options=gm.HitsOptions,
     ),
     Action(
+        "powerplant",
+        gm.powerplant,
+        "Roll for a broken mecha's powerplant, as after a blow of so many Hits.",
+        "!powerplant 2 on Old Smoky",
+        who="gm",
+        token="none",
+        targets="one",
+        subject="amount",
+        options=gm.HitsOptions,
+    ),
+    Action(
         "repair",
         repairs.repair,
         "Remove Hits, restore systems and Armor, and reload.",

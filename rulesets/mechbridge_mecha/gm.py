@@ -1,10 +1,10 @@
-"""The GM's tools: Damage and Hits from nowhere."""
+"""The GM's tools: Damage and Hits from nowhere, and a powerplant roll that no blow has made."""
 
 from collections.abc import Callable
 
 from pydantic import Field
 
-from mechbridge.rules import Fight, listed
+from mechbridge.rules import Fight, Refusal, listed
 
 from . import lines, totals
 from .battle import Battle
@@ -47,6 +47,18 @@ def hits(fight: Fight[Settings]) -> None:
     battle, amount = Battle(fight), fight.options(HitsOptions).amount
     fight.report.title = f"{counted(amount, 'Hit')} to {listed(fight.targets)}"
     _strike_each(battle, lambda mecha, arc: deal_hits(battle, mecha, amount, arc))
+
+
+def powerplant(fight: Fight[Settings]) -> None:
+    battle, amount = Battle(fight), fight.options(HitsOptions).amount
+    [mecha] = battle.targets()
+    if not (mecha.broken and mecha.hot):
+        raise Refusal(f"{mecha} is not a broken mecha with a hot powerplant.", "stale")
+    fight.report.title = f"The powerplant of {mecha} is tested"
+    with battle.about(mecha):
+        strain_powerplant(battle, Blow(mecha, Arc.FRONT, amount, before=mecha.structure - 1))
+    resolve_blasts(battle)
+    totals.abridge(battle)
 
 
 def _strike_each(battle: Battle, deal: Callable[[Mecha, Arc], Blow]) -> None:

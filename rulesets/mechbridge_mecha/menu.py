@@ -133,6 +133,9 @@ def _gm_tools(mecha: Mecha) -> Iterator[Entry]:
     yield entry("damage", "Take Damage", "Soaked as usual", inputs=damage)
     hits = Input("amount", f"{mecha.hit_word}s", "number", 1)
     yield entry("hits", f"Take {mecha.hit_word}s", "Not soaked", inputs=(hits,))
+    if mecha.broken and mecha.hot:
+        blow = Input("amount", "Hits in the last blow", "number", 1)
+        yield entry("powerplant", "Test its powerplant", inputs=(blow,))
     inputs = [Input("hits", f"{mecha.hit_word}s to remove", "number", mecha.hits)]
     if needs := [Option(each.id, str(each)) for each in repairs.needs(mecha)]:
         choices = Option(repairs.EVERYTHING, "All"), Option(repairs.NOTHING, "None"), *needs

@@ -1,6 +1,6 @@
 """Keeps the sheet, the token bar and the icons in step, and says what is wrong with a sheet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from mechbridge.rules import (
@@ -9,7 +9,9 @@ from mechbridge.rules import (
     Document,
     Event,
     Fight,
+    Proposal,
     Refusal,
+    Request,
     SheetEdited,
     TurnStarted,
     Vitals,
@@ -26,7 +28,7 @@ from .sheet import PATH, impossible
 from .words import Pool, counted, gist
 
 
-def notice(event: Event, fight: Fight[Settings]) -> list[Advice]:
+def notice(event: Event, fight: Fight[Settings]) -> Sequence[Proposal | Advice]:
     if not isinstance(event, SheetEdited | TurnStarted | CombatEnded):
         return []
     if isinstance(event, TurnStarted):
@@ -42,9 +44,19 @@ def notice(event: Event, fight: Fight[Settings]) -> list[Advice]:
         _follow_hits(mecha, event)
         if not sequences.has_met(mecha):
             sequences.meet(mecha)
-        return []
+        # With no sender it is a forced ruling. Whoever edits a sheet by hand means just what they set.
+        return [] if fight.request.sender else _owed_roll(mecha, event, fight)
     mecha.set_defending(False)
     return _wind_down(mecha, event) if isinstance(event, CombatEnded) else []
+
+
+def _owed_roll(mecha: Mecha, edit: SheetEdited, fight: Fight[Settings]) -> list[Proposal]:
+    hits = mecha.structure - _numbers(edit.before).get("hits", 0)
+    if not (hits > 0 and mecha.broken and mecha.hot):
+        return []
+    request = Request("powerplant", fight.request.scene, targets=(mecha.unit.id,), options={"amount": hits})
+    offer = f"{mecha} has broken down. Roll for its powerplant, as after a blow of {counted(hits, 'Hit')}?"
+    return [Proposal(request, offer=offer)]
 
 
 def _wind_down(mecha: Mecha, ending: CombatEnded) -> list[Advice]:

@@ -37,6 +37,7 @@ MECHA_GM_COMMANDS = {
     "!hits 2 to Red Ogre": "Hits 0 → 2",
     "!repair Old Smoky": "Hits 5 → 0",
 }
+POWERPLANT = "!powerplant 2 on Old Smoky"
 #: Action 7 waits. It would take Raider's last 4 SP, and a System.
 ANSWERS = {
     "!approve 7": "SP 4 → 0",
@@ -97,7 +98,7 @@ async def raid(table):
 def test_no_command_is_left_out():
     pages = set(PAGES) - TESTED_ELSEWHERE
     shown = {span for page in pages for span in spans(page) if span.startswith("!")}
-    assert shown - MENTIONS == {*MECHA_COMMANDS, *MECHA_GM_COMMANDS, *ANSWERS, *OTHERS}
+    assert shown - MENTIONS == {*MECHA_COMMANDS, *MECHA_GM_COMMANDS, *ANSWERS, *OTHERS, POWERPLANT}
 
 
 @pytest.mark.parametrize(("command", "said"), (MECHA_COMMANDS | MECHA_GM_COMMANDS).items())
@@ -107,6 +108,14 @@ async def test_a_mecha_command(table, command, said):
         assert "Not done" in await table.type(table.ada, command, "Blue Knight")
     person = table.gm if command in MECHA_GM_COMMANDS else table.ada
     assert said in await table.type(person, command, "Blue Knight")
+
+
+async def test_the_powerplant_of_a_broken_mecha(table):
+    await raid(table)
+    assert "not a broken mecha" in await table.type(table.gm, POWERPLANT)
+    await table.gm.edit("Old Smoky", {"flags": {"mechbridge": {"mecha": {"hits": 6}}}})
+    # Structure 6 and the dice, against Actions 4 and 5 for the second Hit.
+    assert "9 vs 9" in await table.type(table.gm, f"{POWERPLANT} powerplant=3")
 
 
 async def test_setting_a_crit_check(table):

@@ -1,8 +1,9 @@
 """After a forced ruling, the card has the figures that were written, in the game's words."""
 
-from tests.referee.scenes import pair
+from tests.referee.scenes import pair, waiting
 from tests.support.games import fittings, guns, mech, mecha
 from tests.support.table import HIT, text_of
+from tests.support.worlds import token
 
 
 async def test_a_forced_replay_shows_what_was_written(table):
@@ -40,3 +41,21 @@ async def test_a_hit_that_is_forced_to_a_miss_shows_what_was_written(table):
     await table.gm.ask(action="rule", number=1, pins={"attack": 3}, force=True)
     assert table.pool("Raider") == 8
     assert "SP: 0 → 8" in text_of(table.card(1, "gm"))
+
+
+async def test_a_forced_breakdown_offers_the_powerplant_roll_while_it_lasts(table):
+    await table.open([mecha("Blue", structure=30), mecha("Red")], [token("Blue"), token("Red", x=3000)])
+    for _ in range(2):
+        await table.attack("Blue", "Red", "cannon", {"attack": 8, "effect": 20, "crit": 40})
+    offer = "Red has broken down. Roll for its powerplant, as after a blow of 2 Hits?"
+    for effect, offers in ((30, [offer]), (20, []), (30, [offer])):
+        await table.gm.ask(action="rule", number=1, pins={"effect": effect}, force=True)
+        assert await waiting(table) == offers
+    await table.gm.ask(action="rule", number=4, pins={"powerplant": -30})
+    assert "explodes" in text_of(table.card(4))
+
+
+async def test_a_breakdown_by_hand_offers_no_roll(table):
+    await table.open([mecha("Red")])
+    await table.gm.edit("Red", {"flags": {"mechbridge": {"mecha": {"hits": 10}}}})
+    assert (await waiting(table), table.statuses("Red")) == ([], {"dead"})
