@@ -34,7 +34,7 @@ class Bill:
     @property
     def reserve(self) -> Reserve | None:
         power = self.payer.power
-        return Reserve(power.unit.uuid, power.path) if self.points and power else None
+        return power.reserve if self.points and power else None
 
     @property
     def price(self) -> str:

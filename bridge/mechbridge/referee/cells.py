@@ -27,7 +27,7 @@ def present(world: World, change: Change) -> Any:
     return Sandbox(Lookup(world, scene_of(change.cell))).present(change)
 
 
-def actors_of(world: World, scene: str | None, tokens: Iterable[str | None]) -> set[str]:
+def uuids_of(world: World, scene: str | None, tokens: Iterable[str | None]) -> set[str]:
     """The uuids for what a request names, which may be uuids already."""
     return {world.actor_uuid(scene or "", each) or each for each in tokens if each}
 

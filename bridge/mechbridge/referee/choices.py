@@ -54,7 +54,8 @@ class Choices:
             return [asked] if asked.owner and asked.audience is Audience.TABLE else []
         if not record.stands:
             return self.open(record)
-        return without_spent(self._resolver.world, record, self._with_items(record))
+        allowed = without_lost_items(self._resolver, record, self.open(record))
+        return without_spent(self._resolver.world, record, allowed)
 
     def of(self, record: Record, user: str | None) -> list[Taken]:
         return [taken for taken in self.shown(record) if self._is_for(record, taken, user)]
@@ -75,13 +76,10 @@ class Choices:
         if record.stands and action and action.rest:
             self.close(record.resolution.units, record.sequence - 1)
         self._watched.pop(record.number, None)
-        if record.stands and self.open(record):
-            allowed = self._with_items(record)
-            self._watched[record.number] = (
-                record,
-                allowed,
-                without_spent(self._resolver.world, record, allowed),
-            )
+        if record.stands and (still_open := self.open(record)):
+            allowed = without_lost_items(self._resolver, record, still_open)
+            shown = without_spent(self._resolver.world, record, allowed)
+            self._watched[record.number] = record, allowed, shown
             if len(self._watched) > _MOST_WATCHED:
                 del self._watched[next(iter(self._watched))]
 
@@ -107,15 +105,12 @@ class Choices:
         for record, allowed, shown in list(self._watched.values()):
             still_open = self.open(record)
             if any(each.owner in refitted for each in still_open):
-                allowed = self._with_items(record)
+                allowed = without_lost_items(self._resolver, record, still_open)
             left = [each for each in allowed if any(each.key == other.key for other in still_open)]
             now = without_spent(self._resolver.world, record, left)
             self._watched[record.number] = record, allowed, now
             if now != shown:
                 yield record
-
-    def _with_items(self, record: Record) -> list[Taken]:
-        return without_lost_items(self._resolver, record, self.open(record))
 
     def _combat_is_over(self, record: Record) -> bool:
         if record.moment is None:

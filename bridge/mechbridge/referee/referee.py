@@ -87,7 +87,9 @@ class Referee:
         journal.highest_number = max(journal.highest_number, backlog.highest_number)
         self._dispatcher.answered_elsewhere = backlog.answered
         services.link.listen(self._hear)
-        await recover(services.deliverer, services.poster, journal, services.world, backlog.cards)
+        await recover(
+            services.deliverer, services.poster, self._waiting, journal, services.world, backlog.cards
+        )
         await self._do(partial(offer_missed_commands, services, backlog.commands))
         if faults:
             await chat.tell(None, "A ruleset was not loaded", *faults)

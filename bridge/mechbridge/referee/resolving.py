@@ -133,7 +133,7 @@ class Resolver:
             terms = replace(terms, request=replace(request, weapon=self._same_weapon(record, request)))
         lookup = self.lookup(request.scene)
         outcome = self.resolve(record, terms, lookup, fresh)
-        lookup("places")
+        lookup("places")  # What the lookup has seen is the outcome's `inputs`.
         return outcome
 
     def weapons(self, record: Record, request: Request, look: Look | None = None) -> list[Option]:

@@ -94,7 +94,7 @@ class Waiting:
 
     def touch(self, units: Collection[str]) -> None:
         """These units have changed, so a prompt that read them may now come out otherwise."""
-        self.stir(each for each in self.asking.values() if any(_may_read(each, unit) for unit in units))
+        self.stir(each for each in self.asking.values() if not _units_read(each).isdisjoint(units))
 
     def stir(self, records: Iterable[Record]) -> None:
         for record in records:
@@ -128,9 +128,10 @@ class Waiting:
             heapq.heappush(self._stirred, behind)
 
 
-def _may_read(record: Record, unit: str) -> bool:
-    """An unlinked token's actor has the id of the one that it follows."""
-    read = (
-        f"Actor.{each['_id']}" for name, each in record.inputs.items() if each and name.startswith("actor ")
-    )
-    return f"actor {unit}" in record.inputs or unit in {*record.units, *record.latest.reaches, *read}
+def _units_read(record: Record) -> set[str]:
+    """An unlinked token's actor has the id of the one that it follows, which so counts as read too."""
+    read = {
+        name.removeprefix("actor "): each for name, each in record.inputs.items() if name.startswith("actor ")
+    }
+    followed = (f"Actor.{each['_id']}" for each in read.values() if each)
+    return {*read, *followed, *record.units, *record.latest.reaches}

@@ -81,7 +81,7 @@ def _defy(fall: Fall, source: Source) -> None:
     fight, target, ap = fall.fight, fall.target, source.holder.ap
     if ap is None or ap.value < _DEFY_DEATH_AP or not source.holder.health.value:
         return
-    reserves = {"yes": Reserve(ap.unit.uuid, ap.path)}
+    reserves = {"yes": ap.reserve}
     if fight.steps.choose(DEFY_DEATH, "no", by=target.player, offer=True, paid_from=reserves) == "yes":
         fight.report.outcome("Defy Death", f"{target} hangs on at 1 {target.points}.", "good")
         move(fight, ap, ap.value - _DEFY_DEATH_AP)

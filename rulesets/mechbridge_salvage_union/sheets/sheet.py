@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from mechbridge.rules import Refusal, Unit, excerpt, fold, whole_number
+from mechbridge.rules import Refusal, Reserve, Unit, excerpt, fold, whole_number
 from mechbridge_salvage_union.settings import Fight, Settings
 
 from .loadout import Listing, loadout_of
@@ -63,6 +63,10 @@ class Pool:
     @property
     def maximum(self) -> int:
         return self.value if self.listed_maximum is None else self.listed_maximum
+
+    @property
+    def reserve(self) -> Reserve:
+        return Reserve(self.unit.uuid, self.path)
 
     @property
     def room(self) -> int:

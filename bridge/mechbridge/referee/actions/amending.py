@@ -8,7 +8,7 @@ from time import time
 
 from mechbridge.referee.actions import forcing
 from mechbridge.referee.actions.confirm import needs_gm
-from mechbridge.referee.cells import actors_of, present
+from mechbridge.referee.cells import present, uuids_of
 from mechbridge.referee.chat.speaking import Chat, Conflict
 from mechbridge.referee.delivery.delivering import Deliverer
 from mechbridge.referee.journal.delivery import Wish
@@ -51,7 +51,7 @@ class Amender:
         if replay:
             past = Past(self._resolver, scene, self._since(record) or Since(), record)
             return self._resolver.resolve(record, terms, past, fresh)
-        targets = actors_of(world, scene, terms.request.targets)
+        targets = uuids_of(world, scene, terms.request.targets)
         new = {f"actor {uuid}" for uuid in targets.difference(record.resolution.units)}
         inputs = {name: each for name, each in record.inputs.items() if name not in new}
         return self._resolver.as_it_was(replace(record, inputs=inputs), terms, fresh)

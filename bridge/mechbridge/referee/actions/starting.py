@@ -11,7 +11,7 @@ from mechbridge.referee import ids
 from mechbridge.referee.actions.advancing import Advancer
 from mechbridge.referee.admitting import fitted, read_pins, unit_on
 from mechbridge.referee.blame import blaming
-from mechbridge.referee.cells import actors_of
+from mechbridge.referee.cells import uuids_of
 from mechbridge.referee.chat.speaking import Chat
 from mechbridge.referee.contract import ActionPayload
 from mechbridge.referee.delivery.delivering import Deliverer
@@ -169,7 +169,7 @@ class Starter:
         try:
             outcome = self._resolver.as_it_is(record, record.terms, pins)
         except Refusal:  # What is still to land may yet allow it.
-            named = actors_of(self._resolver.world, request.scene, (request.token, *request.targets))
+            named = uuids_of(self._resolver.world, request.scene, (request.token, *request.targets))
             self._waiting.wait_for_dice(named)
             raise
         await self._advancer.advance(record, None, outcome, origin)

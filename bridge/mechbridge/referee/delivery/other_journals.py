@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from mechbridge.referee.cells import actors_of
+from mechbridge.referee.cells import uuids_of
 from mechbridge.referee.delivery.marks import (
     document_at,
     is_stamped,
@@ -33,7 +33,7 @@ _ENOUGH = 50
 def refuse_if_begun_elsewhere(record: Record, world: World) -> None:
     """Only the units that the request names are looked at, since no refusal may depend on a die."""
     request, stamp = record.terms.request, request_digest(record.origin)
-    for uuid in actors_of(world, request.scene, (request.token, *request.targets)):
+    for uuid in uuids_of(world, request.scene, (request.token, *request.targets)):
         actor = world.actor(uuid) or {}
         flagged = [each for each in (actor, *(actor.get("items") or ())) if each.get("flags")]
         if any(is_stamped(each, stamp) for each in flagged):

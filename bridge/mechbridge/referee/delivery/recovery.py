@@ -9,6 +9,7 @@ from mechbridge.referee.journal.delivery import Delivery
 from mechbridge.referee.journal.journal import Journal
 from mechbridge.referee.journal.record import Record
 from mechbridge.referee.lifecycle import Move
+from mechbridge.referee.waiting import Waiting
 from mechbridge.rules import listed
 from mechbridge.world import Document, World
 
@@ -19,7 +20,12 @@ _WARNING = (
 
 
 async def recover(
-    deliverer: Deliverer, poster: Poster, journal: Journal, world: World, cards: Mapping[str, Document]
+    deliverer: Deliverer,
+    poster: Poster,
+    waiting: Waiting,
+    journal: Journal,
+    world: World,
+    cards: Mapping[str, Document],
 ) -> None:
     """`cards` has the flags of those in the chat log, by id."""
     owed, lost = journal.undelivered(), other_journals.first_lost_turn(journal, world)
@@ -36,8 +42,8 @@ async def recover(
     for delivery in owed:
         await _finish(delivery, deliverer, journal, cards)
     # A restored chat log may show a prompt as it once was.
-    waiting = (each for each in journal.waiting() if each.number not in under_way)
-    await poster.redraw(each for each in waiting if _revision_shown(each, cards) not in (None, each.revision))
+    others = (each for each in waiting.actions.values() if each.number not in under_way)
+    await poster.redraw(each for each in others if _revision_shown(each, cards) not in (None, each.revision))
 
 
 async def _finish(

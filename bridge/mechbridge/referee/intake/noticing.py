@@ -10,7 +10,7 @@ from mechbridge.referee.journal.record import Origin
 from mechbridge.referee.journal.turns import TurnEvent
 from mechbridge.referee.services import Services
 from mechbridge.referee.waiting import DiceRolling
-from mechbridge.rules import Advice, Proposal, Request, Ruleset
+from mechbridge.rules import Advice, Proposal, Request, Ruleset, Unit
 from mechbridge.rules.changes import Change
 from mechbridge.world import ActorChanged, MessagePosted, TokenChanged
 
@@ -29,7 +29,8 @@ class Noticer:
             event.uuid, items=event.before.get("items") != event.after.get("items")
         )
         edit, scene = rules.SheetEdited(event.before, event.after), self._scene_of(event.uuid, event.user)
-        await self._do_as_asked(await self._tell_of_unit(edit, event.uuid, event.user, scene))
+        if unit := self._resolver.board(scene, event.user).unit(event.uuid):
+            await self._do_as_asked(await self._tell_of_unit(edit, unit, event.user, scene))
 
     async def token_changed(self, event: TokenChanged) -> None:
         """Any token may have moved into a blast's reach, so every prompt is looked at."""
@@ -47,18 +48,17 @@ class Noticer:
     async def turn_passed(self, event: TurnEvent, uuid: str, scene: str | None, time: float) -> None:
         scene = scene if scene in self._world.scenes else self._scene_of(uuid, None)
         board = self._resolver.board(scene, None)
-        if board.unit(uuid):
-            answers = await self._tell_of_unit(event, uuid, None, scene)
+        if unit := board.unit(uuid):
+            answers = await self._tell_of_unit(event, unit, None, scene)
             written = [change for _, tidying, _ in answers for change in tidying]
             await self._services.journal.keep_turn(event, uuid, scene, board.look("moment"), written, time)
             await self._do_as_asked(answers, at_once=True)
 
     async def _tell_of_unit(
-        self, event: rules.Event, uuid: str, user: str | None, scene: str | None
+        self, event: rules.Event, unit: Unit, user: str | None, scene: str | None
     ) -> list[_Answer]:
-        unit = self._resolver.board(scene, user).unit(uuid)
-        request = Request("notice", scene, unit.id if unit else None, sender=user)
-        return await self._tell(self._resolver.reading([unit]) if unit else (), event, request)
+        request = Request("notice", scene, unit.id, sender=user)
+        return await self._tell(self._resolver.reading([unit]), event, request)
 
     def _scene_of(self, uuid: str, user: str | None) -> str | None:
         """Where the actor has a token, by preference the scene that the user is looking at."""

@@ -1,4 +1,4 @@
-"""The table of questions, and what they all have in common: who may ask, retries, and the reply."""
+"""The table of questions, and what they all have in common: who may ask, and the reply."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass

@@ -32,13 +32,12 @@ async def menu(services: Services, origin: Origin, payload: ScenePayload) -> Any
     )
     ruleset = next(iter(resolver.reading([unit])), None)
     request = Request("menu", scene, unit.id, targets, sender=sender)
+    entries = [_entry(ruleset, each) for each in _entries(resolver, ruleset, request)] if ruleset else []
     # A unit that some game reads already is not offered a second sheet.
     editable = [each for each in ([ruleset] if ruleset else resolver.rulesets.values()) if each.sheet]
     data = {
         "ruleset": ruleset.title if ruleset else "",
-        "entries": [_entry(ruleset, each) for each in _entries(resolver, ruleset, request)]
-        if ruleset
-        else [],
+        "entries": entries,
         "sheets": [{"id": each.id, "title": each.title} for each in editable],
     }
     return _revealed(data, services.people.audience(sender))
